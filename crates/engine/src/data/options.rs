@@ -1,0 +1,197 @@
+//! What a caller can ask for. Every field has a default.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Uf, Vf};
+
+/// How to read a source.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct OpenOptions {
+    /// The source's language. By default its content decides.
+    pub language: Option<Language>,
+    /// Picks legality and costs. By default the module's own, else gfx90a.
+    pub target: Option<Target>,
+    /// Compiles C as `-ffast-math` does.
+    pub fast_math: bool,
+    /// The unit of every offset. JavaScript always gets UTF-16.
+    #[serde(skip)]
+    pub positions: Positions,
+}
+
+/// How to vectorize, and what to show of it.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The vectorization factor. A number applies to every loop where it is safe.
+    #[cfg_attr(feature = "typescript", tsify(type = "number | \"auto\" | `vscale x ${number}`"))]
+    pub vf: Vf,
+    /// The unroll factor. A number applies to every loop where it is safe.
+    #[cfg_attr(feature = "typescript", tsify(type = "number | \"auto\""))]
+    pub uf: Uf,
+    /// What becomes of the iterations that do not fill a vector.
+    pub tail: Tail,
+    /// When large PHIs are broken.
+    pub slice: SliceMode,
+    /// A PHI is large if it has more bits than this. By default 32.
+    pub slice_threshold: Option<u32>,
+    /// Leaves out the steps that LLVM 22 would not take on the target.
+    pub as_llvm: bool,
+    /// Skips preparation and vectorization, and slices the input as it is.
+    pub no_vectorize: bool,
+    /// The function's name, without `@`. By default a report is on the first function with a loop that vectorizes,
+    /// and a whole module has all its functions vectorized.
+    pub function: Option<String>,
+    /// The index of the loop whose plan is shown. By default the first that vectorizes.
+    pub r#loop: Option<u32>,
+    /// The parts of the report to compute. By default `vplan` and `sliced`.
+    pub views: Option<Vec<View>>,
+}
+
+/// Which generated inputs the checker runs. They are numbered, so a long check can be run in chunks.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct CheckOptions {
+    /// The number of the first input.
+    pub first: u32,
+    /// How many inputs to run. By default 64.
+    pub count: Option<u32>,
+}
+
+/// A source language.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Language {
+    /// C17, with the OpenCL and HIP spellings of a kernel.
+    C,
+    /// LLVM IR as text.
+    Llvm,
+}
+
+/// A machine to vectorize for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Target {
+    /// AMD CDNA 2.
+    #[default]
+    Gfx90a,
+    /// AMD CDNA 3.
+    Gfx942,
+    /// AMD RDNA 3.
+    Gfx1100,
+    /// x86-64 with AVX2.
+    #[serde(rename = "x86-64-v3")]
+    X86_64V3,
+    /// x86-64 with AVX-512.
+    #[serde(rename = "x86-64-v4")]
+    X86_64V4,
+    /// AArch64 with the Scalable Vector Extension.
+    #[serde(rename = "aarch64-sve")]
+    Aarch64Sve,
+    /// RISC-V with the vector extension.
+    #[serde(rename = "riscv64-v")]
+    Riscv64V,
+}
+
+/// The unit in which offsets count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Positions {
+    /// Bytes of UTF-8, as Rust's strings are indexed.
+    #[default]
+    Bytes,
+    /// Code units of UTF-16, as JavaScript's strings are indexed.
+    Utf16,
+}
+
+/// What becomes of the iterations that do not fill a vector.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Tail {
+    /// A scalar loop runs them.
+    #[default]
+    Epilogue,
+    /// The vector loop runs them under a mask. Falls back to an epilogue, with a remark.
+    Fold,
+}
+
+/// When large PHIs are broken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum SliceMode {
+    /// Where LLVM's AMDGPU back end would.
+    #[default]
+    Auto,
+    /// Always.
+    Force,
+    /// Never.
+    Off,
+}
+
+/// A part of a report that is computed only on request. Each fills the report's field of the same name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum View {
+    /// The prepared, scalar function.
+    Ir,
+    /// The loop's plan.
+    Vplan,
+    /// The vectorized function.
+    Vector,
+    /// The vectorized function with its large PHIs broken.
+    Sliced,
+    /// What became of each large PHI.
+    Slices,
+    /// The facts about each recipe of the plan.
+    Recipes,
+    /// The plan after each transform.
+    History,
+    /// The plan as blocks, regions and edges.
+    Graph,
+    /// The plan in Graphviz's language.
+    Dot,
+}
+
+/// What to print of a whole module.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Emit {
+    /// The vectorized module with its large PHIs broken.
+    #[default]
+    Sliced,
+    /// The vectorized module.
+    Vector,
+    /// The plan of each loop.
+    Vplan,
+    /// The prepared, scalar module.
+    Ir,
+    /// The module as it was read.
+    Parsed,
+    /// The remarks, one a line.
+    Remarks,
+    /// Each plan after each transform.
+    History,
+    /// The plans in Graphviz's language.
+    Dot,
+}

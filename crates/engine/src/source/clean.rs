@@ -1,0 +1,73 @@
+//! Undoes what editors, chat windows and web pages do to code. Lines keep their numbers.
+
+use alloc::string::String;
+use core::ops::Range;
+
+use super::Offsets;
+use crate::Positions;
+
+/// Drops byte-order marks and all but the content of a Markdown fence, and makes line ends and spaces plain.
+pub(super) fn clean(given: &str, positions: Positions) -> (String, Offsets) {
+    let code = fenced_code(given).unwrap_or(0..given.len());
+    let mut offsets = Offsets::default();
+    if code.len() == given.len() && given.is_ascii() && !given.contains('\r') {
+        return (given.into(), offsets);
+    }
+    let width = if positions == Positions::Utf16 { char::len_utf16 } else { char::len_utf8 };
+    let mut text = String::with_capacity(given.len());
+    let mut quotes = Quotes::default();
+    let mut theirs = 0;
+    for (at, c) in given[..code.end].char_indices() {
+        theirs += width(c);
+        let quoted = quotes.inside_after(c);
+        let kept = match c {
+            '\r' if given[at + 1..].starts_with('\n') => continue,
+            '\r' | '\n' => Some('\n'),
+            _ if at < code.start => None,
+            _ if quoted => Some(c),
+            '\u{FEFF}' | '\u{200B}' => None,
+            _ if !c.is_ascii() && c.is_whitespace() => Some(' '),
+            _ => Some(c),
+        };
+        text.extend(kept);
+        offsets.anchor(text.len(), theirs);
+    }
+    (text, offsets)
+}
+
+/// Follows double quotes along a line, since a string's odd spaces are data.
+#[derive(Default)]
+struct Quotes {
+    inside: bool,
+    previous: char,
+}
+
+impl Quotes {
+    fn inside_after(&mut self, c: char) -> bool {
+        let escaped = self.previous == '\\';
+        match c {
+            '\n' | '\r' => self.inside = false,
+            '"' if !escaped && (self.inside || self.previous != '\'') => self.inside = !self.inside,
+            _ => {}
+        }
+        self.previous = if escaped && c == '\\' { ' ' } else { c };
+        self.inside
+    }
+}
+
+/// The content of the first Markdown fence, unless that stands in a C comment.
+fn fenced_code(text: &str) -> Option<Range<usize>> {
+    let starts_line = |at: usize| {
+        let before = text[..at].trim_end_matches([' ', '\t', '\u{A0}', '\u{FEFF}']);
+        before.is_empty() || before.ends_with(['\n', '\r'])
+    };
+    let fence_after = |from: usize, fence: &str| {
+        text[from..].match_indices(fence).map(|(at, _)| from + at).find(|&at| starts_line(at))
+    };
+    let (open, fence) = ["```", "~~~"].into_iter().find_map(|fence| Some((fence_after(0, fence)?, fence)))?;
+    if text[..open].rfind("/*") > text[..open].rfind("*/") {
+        return None;
+    }
+    let start = open + text[open..].find(['\n', '\r'])?;
+    Some(start..fence_after(start, fence).unwrap_or(text.len()))
+}

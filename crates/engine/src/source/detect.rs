@@ -1,0 +1,19 @@
+//! Tells C from LLVM IR by content.
+
+use crate::Language;
+
+/// The first line that only one of the languages can start decides.
+pub(super) fn language(text: &str) -> Language {
+    const IR_STARTS: [&str; 9] =
+        [";", "define ", "declare ", "target triple", "target datalayout", "source_filename", "attributes #", "@", "%"];
+    const C_STARTS: [&str; 3] = ["#", "//", "/*"];
+    let decide = |line: &str| {
+        let starts = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
+        if starts(&IR_STARTS) {
+            Some(Language::Llvm)
+        } else {
+            (starts(&C_STARTS) || line.ends_with([';', '{'])).then_some(Language::C)
+        }
+    };
+    text.lines().map(str::trim).find_map(decide).unwrap_or(Language::C)
+}

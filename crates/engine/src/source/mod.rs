@@ -1,0 +1,115 @@
+//! The one place that reads input: from a file's bytes to clean text, and from that text's offsets back.
+
+mod clean;
+mod detect;
+mod offsets;
+
+use alloc::borrow::Cow;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::cell::OnceCell;
+
+use vplay_ir as ir;
+
+use crate::{Diagnostic, Error, Label, Language, Positions, Severity, Span};
+pub(crate) use offsets::Offsets;
+
+/// The most source that is read: 16 MiB of UTF-8.
+pub const MAX_SOURCE_BYTES: usize = 16 << 20;
+
+const BITCODE: &str = "this is LLVM bitcode, not text; convert it with `llvm-dis FILE.bc -o FILE.ll`";
+
+/// Turns a file's bytes into text: UTF-16 after its byte-order mark, else UTF-8. Bytes that are not valid there
+/// become U+FFFD.
+///
+/// # Errors
+///
+/// For LLVM bitcode.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units = rest.as_chunks().0.iter().map(|&pair| unit(pair));
+        Cow::Owned(char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
+    };
+    match bytes {
+        [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => Err(Error::input(BITCODE.into())),
+        [0xFF, 0xFE, rest @ ..] => Ok(utf16(rest, u16::from_le_bytes)),
+        [0xFE, 0xFF, rest @ ..] => Ok(utf16(rest, u16::from_be_bytes)),
+        _ => Ok(String::from_utf8_lossy(bytes)),
+    }
+}
+
+/// The text that the parsers read, with the way back to the caller's offsets.
+#[derive(Default)]
+pub(crate) struct Source {
+    pub text: String,
+    offsets: Offsets,
+    line_starts: OnceCell<Vec<u32>>,
+}
+
+impl Source {
+    pub fn new(given: &str, positions: Positions) -> Result<Source, ir::Diagnostic> {
+        let refuse = |code, message| Err(ir::Diagnostic::error(code, ir::Span::NONE, message));
+        if given.len() > MAX_SOURCE_BYTES {
+            return refuse(
+                "source-too-large",
+                "the source is larger than 16 MiB; cut it down, for IR with `llvm-extract`",
+            );
+        }
+        // What bitcode's magic number becomes when a file is read as UTF-8 or as Latin-1.
+        if given.starts_with("BC\u{FFFD}") || given.starts_with("BC\u{C0}\u{DE}") {
+            return refuse("bitcode", BITCODE);
+        }
+        let (text, offsets) = clean::clean(given, positions);
+        Ok(Source { text, offsets, line_starts: OnceCell::new() })
+    }
+
+    pub fn language(&self) -> Language {
+        detect::language(&self.text)
+    }
+
+    /// The caller's offset for a byte of the clean text.
+    pub fn offset(&self, byte: u32) -> u32 {
+        self.offsets.get(byte)
+    }
+
+    pub fn span(&self, span: ir::Span) -> Option<Span> {
+        (!span.is_none()).then(|| Span { start: self.offset(span.start), end: self.offset(span.end) })
+    }
+
+    /// The line of a span's start, from 1.
+    pub fn line(&self, span: ir::Span) -> Option<u32> {
+        (!span.is_none()).then(|| self.line_starts().partition_point(|&start| start <= span.start) as u32)
+    }
+
+    /// The column of a span's start in characters, from 1.
+    pub fn column(&self, span: ir::Span) -> Option<u32> {
+        let line_start = self.line_starts()[self.line(span)? as usize - 1];
+        Some(self.text.get(line_start as usize..span.start as usize)?.chars().count() as u32 + 1)
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        let after_newlines = || self.text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+        self.line_starts.get_or_init(|| core::iter::once(0).chain(after_newlines()).collect())
+    }
+
+    pub fn labels(&self, labels: &[ir::Label]) -> Vec<Label> {
+        let convert = |label: &ir::Label| Some(Label { span: self.span(label.span)?, message: label.message.clone() });
+        labels.iter().filter_map(convert).collect()
+    }
+
+    pub fn diagnostic(&self, diagnostic: ir::Diagnostic) -> Diagnostic {
+        Diagnostic {
+            severity: match diagnostic.severity {
+                ir::Severity::Note => Severity::Note,
+                ir::Severity::Warning => Severity::Warning,
+                ir::Severity::Error => Severity::Error,
+            },
+            code: diagnostic.code.into(),
+            span: self.span(diagnostic.span),
+            line: self.line(diagnostic.span),
+            column: self.column(diagnostic.span),
+            labels: self.labels(&diagnostic.labels),
+            message: diagnostic.message,
+        }
+    }
+}

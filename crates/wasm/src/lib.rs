@@ -1,0 +1,112 @@
+//! The engine as a WebAssembly module. `web/api` wraps it into the public JavaScript API.
+
+#![cfg(target_arch = "wasm32")]
+
+mod convert;
+mod pack;
+
+use vplay_engine::{Argument, OpenOptions, Positions, Program};
+use wasm_bindgen::prelude::*;
+
+use convert::{failure, from_js, to_js};
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}
+
+/// Turns a file's bytes into text.
+#[wasm_bindgen]
+pub fn decode(bytes: &[u8]) -> Result<String, JsValue> {
+    vplay_engine::decode(bytes).map(String::from).map_err(failure)
+}
+
+/// A program in the module's memory.
+#[wasm_bindgen]
+pub struct RawProgram(Program);
+
+#[wasm_bindgen]
+impl RawProgram {
+    /// See [`Program::open`].
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        source: &str,
+        #[wasm_bindgen(unchecked_param_type = "OpenOptions")] options: JsValue,
+    ) -> Result<RawProgram, JsValue> {
+        let mut options: OpenOptions = from_js(options)?;
+        options.positions = Positions::Utf16;
+        Ok(RawProgram(Program::open(source, &options)))
+    }
+
+    /// See [`Program::info`].
+    #[wasm_bindgen(unchecked_return_type = "ProgramInfo")]
+    pub fn info(&self) -> Result<JsValue, JsValue> {
+        to_js(self.0.info())
+    }
+
+    /// See [`Program::vectorize`].
+    #[wasm_bindgen(unchecked_return_type = "Report")]
+    pub fn vectorize(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Options")] options: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        pack::report(self.0.vectorize(&from_js(options)?).map_err(failure)?)
+    }
+
+    /// See [`Program::emit_module`].
+    #[wasm_bindgen(js_name = emitModule)]
+    pub fn emit_module(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Options")] options: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Emit")] emit: JsValue,
+    ) -> Result<String, JsValue> {
+        self.0.emit_module(&from_js(options)?, from_js(emit)?).map_err(failure)
+    }
+
+    /// See [`Program::estimate`].
+    #[wasm_bindgen(unchecked_return_type = "Estimate")]
+    pub fn estimate(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Options")] options: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        to_js(&self.0.estimate(&from_js(options)?).map_err(failure)?)
+    }
+
+    /// See [`Program::fixes`].
+    #[wasm_bindgen(unchecked_return_type = "Fix[]")]
+    pub fn fixes(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Options")] options: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        to_js(&self.0.fixes(&from_js(options)?).map_err(failure)?)
+    }
+
+    /// See [`Program::check`].
+    #[wasm_bindgen(unchecked_return_type = "Check")]
+    pub fn check(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Options")] options: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "CheckOptions")] inputs: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        to_js(&self.0.check(&from_js(options)?, &from_js(inputs)?).map_err(failure)?)
+    }
+
+    /// See [`Program::trace`].
+    #[wasm_bindgen(unchecked_return_type = "Trace")]
+    pub fn trace(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Options")] options: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "readonly Argument[]")] inputs: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        to_js(&self.0.trace(&from_js(options)?, &from_js::<Vec<Argument>>(inputs)?).map_err(failure)?)
+    }
+
+    /// See [`Program::llvm_command`].
+    #[wasm_bindgen(js_name = llvmCommand)]
+    pub fn llvm_command(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Options")] options: JsValue,
+    ) -> Result<String, JsValue> {
+        self.0.llvm_command(&from_js(options)?).map_err(failure)
+    }
+}

@@ -1,0 +1,34 @@
+// Builds the engine and its JavaScript API into pkg/.
+
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { root, run, runBin, step } from "./shell.mjs";
+import { WASM_TARGET, bindgenTool, cargoWasm, wasmTargetDir } from "./toolchain.mjs";
+
+const wasmDir = join(root, "pkg", "wasm");
+export const wasmFile = join(wasmDir, "vplay_bg.wasm");
+
+/** @param {{ dev: boolean }} options `dev` is unoptimized, and verifies the plan and the IR after every step. */
+export function buildLibrary({ dev }) {
+  step(`Compiling the engine to WebAssembly${dev ? ", unoptimized" : ""}`);
+  cargoWasm("build", ["--profile", dev ? "dev" : "wasm"]);
+  const compiled = join(wasmTargetDir, WASM_TARGET, dev ? "debug" : "wasm", "vplay_wasm.wasm");
+
+  const stamp = join(wasmDir, ".built-from");
+  const hash = createHash("sha256").update(readFileSync(compiled)).update(readFileSync(new URL(import.meta.url)));
+  const digest = hash.digest("hex");
+  if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== digest) {
+    step("Generating the JavaScript bindings");
+    rmSync(wasmDir, { recursive: true, force: true });
+    run(bindgenTool("bindgen"), [compiled, wasmDir]);
+    if (!dev) {
+      step("Optimizing the module");
+      runBin("wasm-opt", ["-O2", "--strip-debug", "--strip-producers", wasmFile, "-o", wasmFile]);
+    }
+    writeFileSync(stamp, digest);
+  }
+
+  step("Compiling the JavaScript API");
+  runBin("tsc", ["-p", "web/api"]);
+}

@@ -1,0 +1,59 @@
+import { RawProgram } from "../../pkg/wasm/vplay.js";
+import { VplayError, request } from "./error.js";
+import type {
+  Argument,
+  Check,
+  CheckOptions,
+  Emit,
+  Estimate,
+  Fix,
+  OpenOptions,
+  Options,
+  ProgramInfo,
+  Report,
+  Trace,
+} from "./types.js";
+
+/** A source that has been read. If it is not `valid`, its methods throw a `VplayError` with the first error. */
+export interface Program extends Readonly<ProgramInfo> {
+  /** Vectorizes one function, and computes the views that the options name. */
+  vectorize(options?: Options): Report;
+  /** Prints the whole module as the command line does; by default the sliced IR. */
+  emitModule(options?: Options & { emit?: Emit }): string;
+  /** Estimates the cost, registers and occupancy of one loop at one VF and UF. */
+  estimate(options?: Options): Estimate;
+  /** The changes after which the loop vectorizes. Each has been tried. */
+  fixes(options?: Options): Fix[];
+  /** Compares the function before and after on generated inputs. */
+  check(options?: Options, inputs?: CheckOptions): Check;
+  /** Runs the vectorized function on small inputs, which are generated unless given. */
+  trace(options?: Options, inputs?: readonly Argument[]): Trace;
+  /** The `opt | llc` command that gives LLVM's own result for the prepared IR, saved as `input.ll`. */
+  llvmCommand(options?: Options): string;
+  /** Frees the program's memory in the engine. */
+  dispose(): void;
+}
+
+export function openProgram(source: string, openOptions: OpenOptions = {}): Program {
+  if (typeof source !== "string") throw new VplayError("usage", "the source must be a string; `decode` reads bytes");
+  let raw: RawProgram | undefined = request(() => new RawProgram(source, openOptions));
+  const ask = <T>(call: (program: RawProgram) => T): T =>
+    request(() => {
+      if (!raw) throw new VplayError("usage", "the program has been disposed");
+      return call(raw);
+    });
+  return {
+    ...raw.info(),
+    vectorize: (options = {}) => ask((program) => program.vectorize(options)),
+    emitModule: (options = {}) => ask((program) => program.emitModule(options, options.emit ?? "sliced")),
+    estimate: (options = {}) => ask((program) => program.estimate(options)),
+    fixes: (options = {}) => ask((program) => program.fixes(options)),
+    check: (options = {}, inputs = {}) => ask((program) => program.check(options, inputs)),
+    trace: (options = {}, inputs = []) => ask((program) => program.trace(options, inputs)),
+    llvmCommand: (options = {}) => ask((program) => program.llvmCommand(options)),
+    dispose() {
+      raw?.free();
+      raw = undefined;
+    },
+  };
+}
