@@ -34,9 +34,14 @@ export interface Program extends Readonly<ProgramInfo> {
   dispose(): void;
 }
 
-export function openProgram(source: string, openOptions: OpenOptions = {}): Program {
+/** An option set to `undefined` takes its default, as one left out does. */
+function given<T extends object>(options: T | undefined): Partial<T> {
+  return Object.fromEntries(Object.entries(options ?? {}).filter(([, value]) => value !== undefined)) as Partial<T>;
+}
+
+export function openProgram(source: string, openOptions?: OpenOptions): Program {
   if (typeof source !== "string") throw new VplayError("usage", "the source must be a string; `decode` reads bytes");
-  let raw: RawProgram | undefined = request(() => new RawProgram(source, openOptions));
+  let raw: RawProgram | undefined = request(() => new RawProgram(source, given(openOptions)));
   const ask = <T>(call: (program: RawProgram) => T): T =>
     request(() => {
       if (!raw) throw new VplayError("usage", "the program has been disposed");
@@ -44,13 +49,13 @@ export function openProgram(source: string, openOptions: OpenOptions = {}): Prog
     });
   return {
     ...raw.info(),
-    vectorize: (options = {}) => ask((program) => program.vectorize(options)),
-    emitModule: (options = {}) => ask((program) => program.emitModule(options, options.emit ?? "sliced")),
-    estimate: (options = {}) => ask((program) => program.estimate(options)),
-    fixes: (options = {}) => ask((program) => program.fixes(options)),
-    check: (options = {}, inputs = {}) => ask((program) => program.check(options, inputs)),
-    trace: (options = {}, inputs = []) => ask((program) => program.trace(options, inputs)),
-    llvmCommand: (options = {}) => ask((program) => program.llvmCommand(options)),
+    vectorize: (options) => ask((program) => program.vectorize(given(options))),
+    emitModule: (options) => ask((program) => program.emitModule(given(options), options?.emit ?? "sliced")),
+    estimate: (options) => ask((program) => program.estimate(given(options))),
+    fixes: (options) => ask((program) => program.fixes(given(options))),
+    check: (options, inputs) => ask((program) => program.check(given(options), given(inputs))),
+    trace: (options, inputs = []) => ask((program) => program.trace(given(options), inputs)),
+    llvmCommand: (options) => ask((program) => program.llvmCommand(given(options))),
     dispose() {
       raw?.free();
       raw = undefined;
