@@ -1,0 +1,125 @@
+//! The command line, and the engine options it stands for.
+
+use std::path::PathBuf;
+
+use clap::Parser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde::de::DeserializeOwned;
+use serde::de::value::{Error, StringDeserializer};
+use vplay_engine::{Emit, Language, OpenOptions, Options, SliceMode, Tail, Target, Uf, Vf};
+
+const EMITS: [&str; 9] = ["sliced", "vector", "vplan", "ir", "parsed", "remarks", "history", "dot", "json"];
+const TARGETS: [&str; 7] = ["gfx90a", "gfx942", "gfx1100", "x86-64-v3", "x86-64-v4", "aarch64-sve", "riscv64-v"];
+const EXIT_CODES: &str = "Exit status: 0 also when no loop is vectorized; 1 for bad input; 2 for bad usage; 3 if --check finds a difference.";
+
+/// Vectorizes the loops of a C or LLVM IR file, and slices its large PHIs as the AMDGPU back end does.
+#[derive(Parser)]
+#[command(name = "vplay", version, after_help = EXIT_CODES)]
+pub struct Args {
+    /// C or LLVM IR; `-` is standard input
+    pub file: PathBuf,
+
+    /// What to print
+    #[arg(long, value_name = "WHAT", default_value = "sliced", value_parser = PossibleValuesParser::new(EMITS).map(Output::named))]
+    pub emit: Output,
+
+    /// Vectorization factor: auto, a power of two from 1 to 64, or 'vscale x N'
+    #[arg(long, default_value = "auto")]
+    vf: Vf,
+
+    /// Unroll factor: auto, or 1 to 16
+    #[arg(long, default_value = "auto")]
+    uf: Uf,
+
+    /// Picks legality and costs [default: the module's own, else gfx90a]
+    #[arg(long, value_parser = one_of::<Target>(&TARGETS))]
+    target: Option<Target>,
+
+    /// What becomes of the iterations that do not fill a vector
+    #[arg(long, value_name = "STYLE", default_value = "epilogue", value_parser = one_of::<Tail>(&["epilogue", "fold"]))]
+    tail: Tail,
+
+    /// When large PHIs are broken
+    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = one_of::<SliceMode>(&["auto", "force", "off"]))]
+    slice: SliceMode,
+
+    /// A PHI is large if it has more bits than this [default: 32]
+    #[arg(long, value_name = "BITS")]
+    slice_threshold: Option<u32>,
+
+    /// Skip preparation and vectorization: slice the input as it is
+    #[arg(long)]
+    no_vectorize: bool,
+
+    /// Work on this function only
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+
+    /// Compile C as -ffast-math does
+    #[arg(long)]
+    fast_math: bool,
+
+    /// Leave out the steps that LLVM 22 would not take on the target
+    #[arg(long)]
+    as_llvm: bool,
+
+    /// Run each function before and after on generated inputs, and print whether they agree
+    #[arg(long, conflicts_with = "emit")]
+    pub check: bool,
+
+    /// Write to this file instead of standard output
+    #[arg(short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+/// What `--emit` names.
+#[derive(Clone, Copy)]
+pub enum Output {
+    Text(Emit),
+    Json,
+}
+
+impl Output {
+    fn named(name: String) -> Output {
+        by_name(name).map_or(Output::Json, Output::Text)
+    }
+}
+
+/// The engine's enums have the same names here as in JSON.
+fn by_name<T: DeserializeOwned>(name: String) -> Result<T, Error> {
+    T::deserialize(StringDeserializer::new(name))
+}
+
+fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: DeserializeOwned + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(by_name)
+}
+
+impl Args {
+    pub fn open_options(&self) -> OpenOptions {
+        let mut options = OpenOptions::default();
+        options.language = match self.file.extension().and_then(|extension| extension.to_str()) {
+            Some("c" | "h" | "i" | "cl" | "hip" | "cu" | "cc" | "cpp" | "cxx") => Some(Language::C),
+            Some("ll") => Some(Language::Llvm),
+            _ => None,
+        };
+        options.target = self.target;
+        options.fast_math = self.fast_math;
+        options
+    }
+
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.vf = self.vf;
+        options.uf = self.uf;
+        options.tail = self.tail;
+        options.slice = self.slice;
+        options.slice_threshold = self.slice_threshold;
+        options.as_llvm = self.as_llvm;
+        options.no_vectorize = self.no_vectorize;
+        options.function = self.function.clone();
+        options
+    }
+}

@@ -1,0 +1,141 @@
+//! The `vplay` command.
+
+mod args;
+mod diagnostics;
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Parser;
+use serde::Serialize;
+use vplay_engine::{
+    CheckOptions, Diagnostic, Error, ErrorKind, Language, MAX_SOURCE_BYTES, Options, Program, Report, Target, Verdict,
+    View,
+};
+
+use args::{Args, Output};
+
+const BAD_INPUT: u8 = 1;
+const BAD_USAGE: u8 = 2;
+const DIFFERENT: u8 = 3;
+
+struct Failure {
+    status: u8,
+    message: String,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        Failure { status: if error.kind == ErrorKind::Usage { BAD_USAGE } else { BAD_INPUT }, message: error.message }
+    }
+}
+
+fn main() -> ExitCode {
+    ExitCode::from(run(&Args::parse()).unwrap_or_else(|failure| {
+        eprintln!("error: {}", failure.message);
+        failure.status
+    }))
+}
+
+fn run(args: &Args) -> Result<u8, Failure> {
+    let name = if is_standard(&args.file) { "<stdin>".into() } else { args.file.to_string_lossy() };
+    let bytes = read(&args.file)
+        .map_err(|error| Failure { status: BAD_INPUT, message: format!("cannot read {name}: {error}") })?;
+    let source = vplay_engine::decode(&bytes)?;
+    let program = Program::open(&source, &args.open_options());
+    for diagnostic in &program.info().diagnostics {
+        eprintln!("{}", diagnostics::render(diagnostic, &name, &source));
+    }
+    let (text, status) = match args.emit {
+        Output::Json => (json(&program, args.options())?, if program.info().valid { 0 } else { BAD_INPUT }),
+        _ if !program.info().valid => return Ok(BAD_INPUT),
+        _ if args.check => check(&program, args.options())?,
+        Output::Text(emit) => (program.emit_module(&args.options(), emit)?, 0),
+    };
+    write(args.output.as_deref(), &text)?;
+    // The process ends here, so freeing a large module piece by piece would only cost time.
+    std::mem::forget(program);
+    Ok(status)
+}
+
+fn is_standard(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// Stops a little past what the engine takes even of UTF-16, so that an endless input is refused too.
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let input: Box<dyn Read> = if is_standard(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut bytes = Vec::new();
+    input.take(2 * MAX_SOURCE_BYTES as u64 + 8).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn write(path: Option<&Path>, text: &str) -> Result<(), Failure> {
+    let (name, result) = match path.filter(|path| !is_standard(path)) {
+        Some(path) => (path.to_string_lossy(), fs::write(path, text)),
+        None => ("standard output".into(), io::stdout().write_all(text.as_bytes())),
+    };
+    match result {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure { status: BAD_INPUT, message: format!("cannot write {name}: {error}") })
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The options for each function in turn, or for the one that `--function` names.
+fn each_function(program: &Program, options: Options) -> Vec<Options> {
+    if options.function.is_some() {
+        return vec![options];
+    }
+    let named = |name: &String| {
+        let mut options = options.clone();
+        options.function = Some(name.clone());
+        options
+    };
+    program.info().functions.iter().map(|function| named(&function.name)).collect()
+}
+
+fn check(program: &Program, options: Options) -> Result<(String, u8), Failure> {
+    let (mut text, mut status) = (String::new(), 0);
+    for options in each_function(program, options) {
+        let check = program.check(&options, &CheckOptions::default())?;
+        let name = options.function.unwrap_or_default();
+        text += &match check.verdict {
+            Verdict::Equal => format!("{name}: equal on {} inputs\n", check.inputs),
+            Verdict::Different => {
+                status = DIFFERENT;
+                format!("{name}: different: {}\n", check.detail)
+            }
+            _ => format!("{name}: not checked: {}\n", check.detail),
+        };
+    }
+    Ok((text, status))
+}
+
+#[derive(Serialize)]
+struct JsonReport<'a> {
+    version: u32,
+    valid: bool,
+    language: Language,
+    target: Target,
+    diagnostics: &'a [Diagnostic],
+    reports: Vec<Report>,
+}
+
+fn json(program: &Program, mut options: Options) -> Result<String, Failure> {
+    let info = program.info();
+    options.views = Some(vec![View::Ir, View::Vplan, View::Vector, View::Sliced, View::Slices, View::Recipes]);
+    let functions = if info.valid { each_function(program, options) } else { Vec::new() };
+    let report = JsonReport {
+        version: 1,
+        valid: info.valid,
+        language: info.language,
+        target: info.target,
+        diagnostics: &info.diagnostics,
+        reports: functions.iter().map(|options| program.vectorize(options)).collect::<Result<_, _>>()?,
+    };
+    Ok(serde_json::to_string(&report).expect("reports are plain data") + "\n")
+}

@@ -1,0 +1,43 @@
+// The download budgets.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { wasmFile } from "./library.mjs";
+import { fail, root } from "./shell.mjs";
+
+/** @param {string} path */
+const gzippedKb = (path) => gzipSync(readFileSync(path), { level: 9 }).length / 1000;
+
+/** The files that Chromium asks for until the first plan shows and the network is quiet. */
+async function firstScreenFiles() {
+  const { withPage } = await import("./browser.mjs");
+  const dist = join(root, "dist");
+  return withPage(dist, async (page, url) => {
+    /** @type {Set<string>} */
+    const paths = new Set();
+    page.context().on("request", (request) => {
+      if (request.url().startsWith(url)) paths.add(new URL(request.url()).pathname.replace(/\/$/, "/index.html"));
+    });
+    await page.goto(url);
+    await page.getByRole("region", { name: "VPlan" }).getByText("vector loop").first().waitFor();
+    await page.waitForLoadState("networkidle");
+    if (![...paths].some((path) => path.endsWith(".wasm"))) fail("the engine's download was not seen");
+    return [...paths].map((path) => join(dist, path));
+  });
+}
+
+export async function measureSizes() {
+  const firstScreen = (await firstScreenFiles()).reduce((sum, path) => sum + gzippedKb(path), 0);
+  return [
+    { name: "engine wasm, gzipped", kb: gzippedKb(wasmFile), limit: 500 },
+    { name: "everything the first screen loads, gzipped", kb: firstScreen, limit: 750 },
+  ];
+}
+
+export async function checkSizes() {
+  const sizes = await measureSizes();
+  for (const { name, kb, limit } of sizes) console.log(`${name}: ${kb.toFixed(1)} KB of ${limit}`);
+  const over = sizes.find(({ kb, limit }) => kb > limit);
+  if (over) fail(`${over.name} is over its budget`);
+}

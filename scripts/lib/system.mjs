@@ -1,0 +1,42 @@
+// What the tests need from the system: LLVM 22 and Chromium.
+
+import { fail, output, run, step, which } from "./shell.mjs";
+
+/** The path of one of LLVM 22's programs, with or without the version in its name. @param {string} name */
+export function llvmTool(name) {
+  const plain = which(name);
+  return which(`${name}-22`) ?? (plain && /version 22\./.test(output(plain, ["--version"]) ?? "") ? plain : undefined);
+}
+
+export function chromium() {
+  return process.env["CHROMIUM"] ?? which("chromium", "chromium-browser", "google-chrome");
+}
+
+/** @type {Record<string, () => unknown>} How to tell that each Debian package, or its like, is there. */
+const PRESENT = {
+  "llvm-22": () => llvmTool("opt") && llvmTool("llc"),
+  "llvm-22-runtime": () => llvmTool("lli"),
+  "clang-22": () => llvmTool("clang"),
+  "lld-22": () => llvmTool("ld.lld"),
+  "qemu-user": () => which("qemu-aarch64") && which("qemu-riscv64"),
+  chromium,
+  "chromium-driver": () => which("chromedriver"),
+};
+
+/** Installs those that are missing where it may, and else prints the command. @param {string[]} [packages] */
+export function ensureSystemPackages(packages = Object.keys(PRESENT)) {
+  const missing = packages.filter((name) => !PRESENT[name]?.());
+  if (missing.length === 0) return;
+  const install = ["install", "-y", "--no-install-recommends", ...missing];
+  if (process.getuid?.() !== 0 || !which("apt-get")) {
+    fail(
+      "Some programs are missing. On Debian or Ubuntu, install them with:\n\n" +
+        `  sudo apt-get update && sudo apt-get ${install.join(" ")}\n\n` +
+        "Elsewhere, put the same programs on PATH. conda-forge has LLVM as llvm-tools, clang and lld 22.",
+    );
+  }
+  step(`Installing ${missing.join(", ")}`);
+  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
+  run("apt-get", ["update"], { env });
+  run("apt-get", install, { env });
+}

@@ -1,0 +1,68 @@
+// `npm test`: installs what is missing, then runs every check. `npm test -- rust size` runs only those stages.
+
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { buildLibrary } from "./lib/library.mjs";
+import { fail, root, run, runBin, step, which } from "./lib/shell.mjs";
+import { buildSite } from "./lib/site.mjs";
+import { checkSizes } from "./lib/sizes.mjs";
+import { chromium, ensureSystemPackages } from "./lib/system.mjs";
+import { bindgenTool, cargoWasm, ensureNpmPackages, wasmTargetDir } from "./lib/toolchain.mjs";
+
+function wasmTests() {
+  const quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"];
+  const args = process.getuid?.() === 0 ? [...quiet, "--no-sandbox"] : quiet;
+  const webdriver = join(wasmTargetDir, "webdriver.json");
+  mkdirSync(wasmTargetDir, { recursive: true });
+  writeFileSync(webdriver, JSON.stringify({ "goog:chromeOptions": { binary: chromium(), args } }));
+  cargoWasm("test", ["--test", "browser"], {
+    CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: bindgenTool("test-runner"),
+    CHROMEDRIVER: which("chromedriver"),
+    WASM_BINDGEN_TEST_WEBDRIVER_JSON: webdriver,
+    WASM_BINDGEN_TEST_TIMEOUT: "120",
+  });
+}
+
+/** @param {string} folder */
+function nodeTests(folder) {
+  const files = readdirSync(join(root, folder)).filter((name) => name.endsWith(".test.mjs"));
+  run("node", ["--test", "--test-concurrency=1", ...files.map((name) => join(folder, name))]);
+}
+
+/** @type {Record<string, () => void | Promise<void>>} In order. Those after `build` use what it wrote. */
+const STAGES = {
+  lint() {
+    run("cargo", ["fmt", "--all", "--check"]);
+    run("cargo", ["clippy", "--workspace", "--all-targets", "--", "-D", "warnings"]);
+    cargoWasm("clippy", ["--all-targets", "--", "-D", "warnings"]);
+    runBin("oxlint", ["--deny-warnings"]);
+  },
+  rust: () => run("cargo", ["test", "--workspace"]),
+  wasm: wasmTests,
+  build() {
+    buildLibrary({ dev: false });
+    buildSite();
+  },
+  types() {
+    for (const project of [".", "scripts"]) runBin("tsc", ["-p", project, "--noEmit"]);
+  },
+  size: checkSizes,
+  api: () => nodeTests("tests/api"),
+  browser: () => runBin("playwright", ["test"]),
+  install: () => nodeTests("tests/install"),
+};
+
+const chosen = process.argv.slice(2);
+const unknown = chosen.find((name) => !Object.hasOwn(STAGES, name));
+if (unknown) fail(`there is no stage '${unknown}'; the stages are ${Object.keys(STAGES).join(", ")}`);
+
+ensureNpmPackages();
+ensureSystemPackages();
+process.env["CHROMIUM"] = chromium();
+for (const [name, stage] of Object.entries(STAGES)) {
+  if (chosen.length > 0 && !chosen.includes(name)) continue;
+  step(`Stage: ${name}`);
+  const start = Date.now();
+  await stage();
+  console.error(`${name} passed in ${Math.round((Date.now() - start) / 1000)} s`);
+}
