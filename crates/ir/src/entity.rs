@@ -1,0 +1,68 @@
+//! Typed indices into arenas, and tables keyed by them.
+
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use core::ops::{Index, IndexMut};
+
+/// A typed index.
+pub trait Entity: Copy + Eq {
+    /// The entity at this position of its arena.
+    fn new(index: usize) -> Self;
+    /// Its position in its arena.
+    fn index(self) -> usize;
+}
+
+/// Declares a `u32` index type that implements [`Entity`].
+#[macro_export]
+macro_rules! entity {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(u32);
+
+        impl $crate::Entity for $name {
+            #[inline]
+            fn new(index: usize) -> Self {
+                $name(index as u32)
+            }
+
+            #[inline]
+            fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+
+/// Something about every entity of a kind. Entries never written read as the default.
+#[derive(Clone, Debug)]
+pub struct SideTable<K, V> {
+    entries: Vec<V>,
+    default: V,
+    key: PhantomData<K>,
+}
+
+impl<K, V: Default> Default for SideTable<K, V> {
+    fn default() -> Self {
+        SideTable { entries: Vec::new(), default: V::default(), key: PhantomData }
+    }
+}
+
+impl<K: Entity, V> Index<K> for SideTable<K, V> {
+    type Output = V;
+
+    #[inline]
+    fn index(&self, key: K) -> &V {
+        self.entries.get(key.index()).unwrap_or(&self.default)
+    }
+}
+
+impl<K: Entity, V: Default> IndexMut<K> for SideTable<K, V> {
+    #[inline]
+    fn index_mut(&mut self, key: K) -> &mut V {
+        if key.index() >= self.entries.len() {
+            self.entries.resize_with(key.index() + 1, V::default);
+        }
+        &mut self.entries[key.index()]
+    }
+}
