@@ -3,7 +3,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildLibrary } from "./lib/library.mjs";
-import { fail, root, run, runBin, step, which } from "./lib/shell.mjs";
+import { chosenParts, root, run, runBin, step, which } from "./lib/shell.mjs";
 import { buildSite } from "./lib/site.mjs";
 import { checkSizes } from "./lib/sizes.mjs";
 import { chromium, ensureSystemPackages } from "./lib/system.mjs";
@@ -52,15 +52,12 @@ const STAGES = {
   install: () => nodeTests("tests/install"),
 };
 
-const chosen = process.argv.slice(2);
-const unknown = chosen.find((name) => !Object.hasOwn(STAGES, name));
-if (unknown) fail(`there is no stage '${unknown}'; the stages are ${Object.keys(STAGES).join(", ")}`);
+const stages = chosenParts(STAGES);
 
 ensureNpmPackages();
 ensureSystemPackages();
 process.env["CHROMIUM"] = chromium();
-for (const [name, stage] of Object.entries(STAGES)) {
-  if (chosen.length > 0 && !chosen.includes(name)) continue;
+for (const [name, stage] of stages) {
   step(`Stage: ${name}`);
   const start = Date.now();
   await stage();

@@ -56,3 +56,14 @@ export function which(...names) {
   const folders = (process.env["PATH"] ?? "").split(delimiter);
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
 }
+
+/**
+ * The parts of a script that its command line names, or all of them, in their own order.
+ * @param {Record<string, () => void | Promise<void>>} parts
+ */
+export function chosenParts(parts) {
+  const chosen = process.argv.slice(2);
+  const unknown = chosen.find((name) => !Object.hasOwn(parts, name));
+  if (unknown) fail(`'${unknown}' is not one of: ${Object.keys(parts).join(", ")}`);
+  return Object.entries(parts).filter(([name]) => chosen.length === 0 || chosen.includes(name));
+}

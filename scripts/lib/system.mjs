@@ -1,4 +1,4 @@
-// What the tests need from the system: LLVM 22 and Chromium.
+// What the tests and the benchmark need from the system, above all LLVM 22 and Chromium.
 
 import { fail, output, run, step, which } from "./shell.mjs";
 
@@ -21,10 +21,14 @@ const PRESENT = {
   "qemu-user": () => which("qemu-aarch64") && which("qemu-riscv64"),
   chromium,
   "chromium-driver": () => which("chromedriver"),
+  hyperfine: () => which("hyperfine"),
+  time: () => which("time"),
 };
 
+const FOR_TESTS = ["llvm-22", "llvm-22-runtime", "clang-22", "lld-22", "qemu-user", "chromium", "chromium-driver"];
+
 /** Installs those that are missing where it may, and else prints the command. @param {string[]} [packages] */
-export function ensureSystemPackages(packages = Object.keys(PRESENT)) {
+export function ensureSystemPackages(packages = FOR_TESTS) {
   const missing = packages.filter((name) => !PRESENT[name]?.());
   if (missing.length === 0) return;
   const install = ["install", "-y", "--no-install-recommends", ...missing];

@@ -1,0 +1,107 @@
+// `npm run bench`: builds vplay, measures it and LLVM 22's `opt` on the same IR, and prints a Markdown table.
+// `npm run bench -- process scaling` runs only those parts. docs/performance.md gives the method.
+
+import { cpSync } from "node:fs";
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { memoryOverTime, stepTimes } from "./bench/engine.mjs";
+import { GROWING, dotProduct, kernels, withCopies } from "./bench/inputs.mjs";
+import { llvmPassTime, measureProcess, opt, scratch, vplay } from "./bench/native.mjs";
+import { buildLibrary } from "./lib/library.mjs";
+import { chosenParts, fail, root, run, step } from "./lib/shell.mjs";
+import { buildSite } from "./lib/site.mjs";
+import { measureSizes } from "./lib/sizes.mjs";
+import { ensureSystemPackages } from "./lib/system.mjs";
+import { ensureNpmPackages } from "./lib/toolchain.mjs";
+
+const [VF, UF] = [8, 2];
+const table = ["| measure | result | target | met |", "| --- | --- | --- | --- |"];
+
+/** @param {string} measure @param {string} result @param {string} target @param {boolean} met */
+function row(measure, result, target, met) {
+  table.push(`| ${measure} | ${result} | ${target} | ${met ? "yes" : "**no**"} |`);
+}
+
+/** @param {number} value */
+const show = (value) => (value >= 100 ? value.toFixed(0) : value.toPrecision(value >= 1 ? 3 : 2));
+
+/** @param {number[]} values @param {number} share */
+const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)] ?? NaN;
+
+function processes() {
+  for (const [loops, runs, factor] of /** @type {const} */ ([[1, 100, 15], [1000, 7, 4]])) {
+    const ir = withCopies(dotProduct(), "dot", loops - 1);
+    const [ours, theirs] = [measureProcess(vplay(VF, UF), ir, runs), measureProcess(opt(VF, UF), ir, runs)];
+    if (!ours.vectorized || !theirs.vectorized) fail("the dot product was not vectorized");
+    const both = `${show(ours.ms)} ms and ${show(ours.mib)} MiB against ${show(theirs.ms)} ms and ${show(theirs.mib)} MiB`;
+    row(
+      `\`vplay\` against \`opt\` as processes, ${loops === 1 ? "one loop" : "1,000 loops"}`,
+      `${show(theirs.ms / ours.ms)}× faster: ${both}`,
+      `${factor}× faster${loops === 1 ? "" : ", less memory"}`,
+      theirs.ms / ours.ms >= factor && ours.mib < theirs.mib,
+    );
+  }
+}
+
+function scaling() {
+  for (const [name, input] of Object.entries(GROWING)) {
+    const measure = (/** @type {number} */ scale) => {
+      const { ir, vf, uf } = input(scale);
+      return measureProcess(vplay(vf, uf), ir, 7);
+    };
+    const [small, large] = [measure(1), measure(10)];
+    if (!small.vectorized || !large.vectorized) fail(`the loop with many ${name} was not vectorized`);
+    const [time, memory, text] = [large.ms / small.ms, large.mib / small.mib, large.outputBytes / small.outputBytes];
+    const result = `${show(time)}× the time (${show(large.ms)} ms), ${show(memory)}× the memory, ${show(text)}× the output`;
+    row(`ten times the ${name}`, result, "at most 13×", Math.max(time, memory) <= 13 * Math.max(1, text / 10));
+  }
+}
+
+async function engine() {
+  const { withPage } = await import("./lib/browser.mjs");
+  const all = kernels();
+  const llvm = all.map((kernel) => llvmPassTime(kernel, VF, UF));
+  cpSync(join(root, "pkg"), join(scratch, "pkg"), { recursive: true });
+  await withPage(scratch, async (page, url) => {
+    const api = `${url}pkg/api/index.js`;
+    await page.goto(api);
+    const sizes = (await page.evaluate(memoryOverTime, { api, kernels: all })).map((bytes) => bytes / 2 ** 20);
+    const ours = await page.evaluate(stepTimes, { api, kernels: all, vf: VF, uf: UF, steps: 31 });
+    const [median, llvmMedian] = [percentile(ours, 0.5), percentile(llvm, 0.5)];
+    row(
+      `a slider step in wasm, median of ${all.length} kernels`,
+      `${show(median / llvmMedian)}× LLVM's time: ${show(median)} ms against ${show(llvmMedian)} ms`,
+      "at most LLVM's native pass time",
+      median <= llvmMedian,
+    );
+
+    const dot = dotProduct();
+    const copies = Math.ceil(5e6 / (withCopies(dot, "dot", 1).length - dot.length));
+    const pair = [dot, withCopies(dot, "dot", copies)].map((ir) => ({ name: "dot", ir }));
+    const [alone = 0, inModule = 0] = await page.evaluate(stepTimes, { api, kernels: pair, vf: VF, uf: UF, steps: 301 });
+    const result = `${show(inModule / alone)}× the function alone: ${show(inModule)} ms against ${show(alone)} ms`;
+    row("a slider step in a 5 MB module", result, "at most 2×", inModule <= 2 * alone);
+
+    const [half = 0, end = 0] = [sizes[4], sizes[9]];
+    const memory = `${show(half)} MiB after 5,000, ${show(end)} MiB after 10,000; 8 MiB of it is stack`;
+    row("wasm memory over 10,000 steps and 1,000 edits", memory, "stops growing", end === half);
+  });
+}
+
+async function sizes() {
+  for (const { name, kb, limit } of await measureSizes()) row(name, `${show(kb)} KB`, `${limit} KB`, kb <= limit);
+}
+
+const parts = chosenParts({ engine, process: processes, scaling, sizes });
+const needs = (/** @type {string[]} */ ...names) => parts.some(([name]) => names.includes(name));
+
+ensureNpmPackages();
+ensureSystemPackages(["llvm-22", "clang-22", "chromium", "hyperfine", "time"]);
+if (needs("process", "scaling")) run("cargo", ["build", "--release", "-p", "vplay-cli"]);
+if (needs("engine", "page", "sizes")) buildLibrary({ dev: false });
+if (needs("page", "sizes")) buildSite();
+for (const [name, measure] of parts) {
+  step(`Measuring: ${name}`);
+  await measure();
+}
+console.log(`\n${cpus()[0]?.model}, ${cpus().length} cores\n\n${table.join("\n")}`);
