@@ -1,0 +1,79 @@
+//! What became of each large PHI, as plain data.
+
+use super::{Chain, Slice};
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use vplay_ir::{Name, Origin, Type, Value};
+
+/// Why a large PHI was or was not broken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Broken: enough of its chain is interesting.
+    Profitable,
+    /// Broken, whatever its chain.
+    Forced,
+    /// Too little of its chain is interesting.
+    Unprofitable,
+    /// Nothing uses it.
+    Unused,
+    /// Slicing is off.
+    Off,
+    /// The function is `optnone`.
+    OptNone,
+    /// Exception handling or `callbr` leaves no place for an extract or an insert.
+    NoRoom,
+    /// Its slices would pass vplay's cap on output.
+    TooLarge,
+}
+
+impl Verdict {
+    /// Whether the PHI was replaced by its slices.
+    pub fn is_broken(self) -> bool {
+        matches!(self, Verdict::Profitable | Verdict::Forced)
+    }
+}
+
+/// A PHI of more bits than the threshold.
+#[derive(Clone, Debug)]
+pub struct LargePhi {
+    /// The PHI in the function as it was. If broken, it is erased.
+    pub phi: Value,
+    /// The name that it asked for.
+    pub name: Name,
+    /// Its type, a fixed vector.
+    pub ty: Type,
+    /// The bits in one element.
+    pub element_bits: u32,
+    /// Where it came from.
+    pub origin: Origin,
+    /// The slices that it was, or would be, cut into; none if there are too many.
+    pub slices: Vec<Slice>,
+    /// Its chain; empty if nothing uses it.
+    pub chain: Chain,
+    /// What was decided.
+    pub verdict: Verdict,
+}
+
+impl LargePhi {
+    /// The verdict in plain words.
+    pub fn reason(&self) -> String {
+        const CHEAP: &str = "a value that slices for free (a constant, a shuffle, or a vector built lane by lane)";
+        let Chain { phis, interesting } = self.chain;
+        match self.verdict {
+            Verdict::Profitable if phis == 1 => format!("It receives {CHEAP}."),
+            Verdict::Unprofitable if phis == 1 => format!("It does not receive {CHEAP}."),
+            Verdict::Profitable | Verdict::Unprofitable => format!(
+                "Of the {phis} PHIs in its chain, {interesting} {} {CHEAP}; breaking needs {}.",
+                if interesting == 1 { "receives" } else { "receive" },
+                self.chain.needed()
+            ),
+            Verdict::Forced => "Slicing is forced.".into(),
+            Verdict::Unused => "Nothing uses it.".into(),
+            Verdict::Off => "Slicing is off.".into(),
+            Verdict::OptNone => "The function is marked optnone.".into(),
+            Verdict::NoRoom => "A catchswitch or callbr leaves no place for its extracts or inserts.".into(),
+            Verdict::TooLarge => "Its slices would make the output larger than vplay allows.".into(),
+        }
+    }
+}
