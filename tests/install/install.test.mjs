@@ -1,0 +1,81 @@
+// Each way to install vplay, from an empty folder outside the checkout. Those from git see the last commit.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { withPage } from "../../scripts/lib/browser.mjs";
+import { root } from "../../scripts/lib/shell.mjs";
+
+const repository = pathToFileURL(root).href.replace(/\/$/, "");
+const scratch = mkdtempSync(join(tmpdir(), "vplay-install-"));
+after(() => rmSync(scratch, { recursive: true, force: true }));
+
+const SUM = "int sum(int *a, int n) { int s = 0; for (int i = 0; i < n; i++) s += a[i]; return s; }";
+const USE = `import { load } from "vplay";
+const plan = (await load()).open(${JSON.stringify(SUM)}).vectorize({ vf: 4, uf: 2 }).vplan.text;`;
+
+// A user's shell has none of the variables that `npm test` sets.
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|INIT_CWD$)/.test(name)));
+const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
+const bin = (name) => join(root, "node_modules", ".bin", name);
+
+function project(name, files) {
+  const folder = join(scratch, name);
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
+  }
+  return folder;
+}
+
+async function checkNpmPackage(name, specifier) {
+  const app = project(name, {
+    "package.json": '{ "type": "module" }',
+    "node.js": `${USE}\nconsole.log(plan);`,
+    "typed.ts": `${USE}\nexport const lines: number = plan.split("\\n").length;`,
+    "page.js": `import "vplay/element";\n${USE}\ndocument.querySelector("output").textContent = plan;`,
+    "index.html": `<output></output><vplay-playground vf="8" uf="1">${SUM.replace("<", "&lt;")}</vplay-playground>
+      <script type="module" src="./page.js"></script>`,
+  });
+  run(app, "npm", "install", "--no-audit", "--no-fund", specifier);
+  assert.match(run(app, "node", "node.js"), /VF=\{4\},UF=\{2\}/);
+  run(app, bin("tsc"), "--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "typed.ts");
+  run(app, bin("vite"), "build");
+  await withPage(join(app, "dist"), async (page, url) => {
+    await page.goto(url);
+    await page.locator("output", { hasText: "VF={4},UF={2}" }).waitFor();
+    await page.locator("vplay-playground").getByText("VF={8},UF={1}").waitFor();
+  });
+}
+
+test("the tarball vectorizes from Node and from a Vite app", async () => {
+  run(root, "npm", "pack", "--pack-destination", scratch);
+  await checkNpmPackage("tarball", join(scratch, readdirSync(scratch).find((name) => name.endsWith(".tgz"))));
+});
+
+test("an install from git vectorizes from Node and from a Vite app", () => checkNpmPackage("git", `git+${repository}`));
+
+test("cargo install gives a working command", () => {
+  const folder = project("cargo", { "sum.c": SUM });
+  run(folder, "cargo", "install", "--debug", "--git", repository, "--root", folder, "vplay-cli");
+  assert.match(run(folder, join(folder, "bin", "vplay"), "sum.c", "--vf", "4"), /<4 x i32>/);
+});
+
+test("a no_std crate can depend on the engine", () => {
+  const folder = project("no-std", {
+    "Cargo.toml": `[package]\nname = "dependent"\nedition = "2024"\n
+      [dependencies]\nvplay-engine = { git = "${repository}" }`,
+    // The panic handler would clash with std's if any dependency linked it.
+    "src/lib.rs": `#![no_std]
+      pub fn is_valid(source: &str) -> bool {
+          vplay_engine::Program::open(source, &Default::default()).info().valid
+      }
+      #[panic_handler]
+      fn panic(_: &core::panic::PanicInfo) -> ! { loop {} }`,
+  });
+  run(folder, "cargo", "check");
+});
