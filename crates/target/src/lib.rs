@@ -2,10 +2,12 @@
 
 #![no_std]
 
+mod costs;
 mod identity;
 mod language;
 mod vectors;
 
+pub use costs::{Cost, Element, Operand, Operation};
 pub use identity::{Architecture, Target};
 pub use language::AddressSpaces;
 pub use vectors::{RegisterClass, TailMaskStyle};
