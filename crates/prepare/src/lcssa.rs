@@ -1,0 +1,93 @@
+//! Loop-closed SSA: a loop's values leave it only through PHIs in its exit blocks.
+
+use crate::edit::{builder_like, suffixed};
+use crate::graph::{Shape, use_block, uses};
+use crate::promote::Temporaries;
+use alloc::vec::Vec;
+use vplay_ir::{Block, Compound, Function, HashMap, LoopId, Position, SideTable, Value};
+
+/// Closes every loop whose exit blocks are its own.
+pub fn run(function: &mut Function, shape: &Shape) {
+    let mut exits = SideTable::<LoopId, Vec<Block>>::default();
+    for id in shape.loops.ids() {
+        let mut blocks: Vec<Block> = shape.loops.exit_edges(function, id).into_iter().map(|edge| edge.1).collect();
+        blocks.sort_unstable();
+        blocks.dedup();
+        if blocks.iter().flat_map(|&exit| shape.cfg.predecessors(exit)).all(|&from| shape.loops.contains(id, from)) {
+            exits[id] = blocks;
+        }
+    }
+    let mut closer = Closer { function, shape, temporaries: Temporaries::default(), created: Vec::new() };
+    // The PHIs that join several exits may stand in an outer loop, which must then be closed in turn.
+    loop {
+        let in_loops = closer.function.blocks().filter(|&block| shape.loops.loop_of(block).is_some());
+        let mut pending: Vec<Value> = in_loops.flat_map(|block| closer.function.instructions(block)).collect();
+        while let Some(value) = pending.pop() {
+            if let Some(id) = closer.function.block_of(value).and_then(|block| shape.loops.loop_of(block)) {
+                let known = closer.created.len();
+                closer.close(value, id, &exits[id]);
+                pending.extend(&closer.created[known..]);
+            }
+        }
+        if !core::mem::take(&mut closer.temporaries).promote(closer.function) {
+            break;
+        }
+    }
+    for phi in closer.created.into_iter().rev() {
+        if function.users(phi).is_empty() {
+            function.erase(phi);
+        }
+    }
+}
+
+struct Closer<'a> {
+    function: &'a mut Function,
+    shape: &'a Shape,
+    temporaries: Temporaries,
+    created: Vec<Value>,
+}
+
+impl Closer<'_> {
+    fn close(&mut self, value: Value, id: LoopId, exits: &[Block]) {
+        let (function, Shape { loops, dominators, .. }) = (&*self.function, self.shape);
+        if exits.is_empty() || function.users(value).iter().all(|&user| loops.defines(function, id, user)) {
+            return;
+        }
+        let is_token = matches!(function.context.compound(function[value].ty).as_deref(), Some(Compound::Other(_)));
+        let Some(home) = function.block_of(value).filter(|_| !is_token) else { return };
+        let (mut phis, mut slot) = (HashMap::default(), None);
+        for (user, position) in uses(function, value).into_iter().rev() {
+            let Some(block) = use_block(self.function, user, position).filter(|&block| !loops.contains(id, block))
+            else {
+                continue;
+            };
+            let reached = exits.iter().copied().filter(|&exit| dominators.dominates(home, exit));
+            // An exit that dominates the use may still be passed by another on the way, unless it is the only one.
+            let direct = reached.clone().find(|&exit| exit == block || exits.len() == 1);
+            if let Some(exit) = direct {
+                let phi = *phis.entry(exit).or_insert_with(|| self.add_phi(value, exit));
+                self.function.set_operand(user, position, phi);
+                continue;
+            }
+            let slot = *slot.get_or_insert_with(|| {
+                let slot = self.temporaries.like(self.function, value);
+                for exit in reached {
+                    let phi = *phis.entry(exit).or_insert_with(|| self.add_phi(value, exit));
+                    Temporaries::write(self.function, slot, phi, Position::after_phis(self.function, exit));
+                }
+                slot
+            });
+            Temporaries::redirect(self.function, slot, user, position);
+        }
+    }
+
+    fn add_phi(&mut self, value: Value, exit: Block) -> Value {
+        let function = &mut *self.function;
+        let edges: Vec<_> = self.shape.cfg.predecessors(exit).iter().map(|&from| (from, value)).collect();
+        let (ty, name) = (function[value].ty, suffixed(&function[value].name, ".lcssa"));
+        let position = Position { block: exit, before: function.instructions(exit).next() };
+        let phi = builder_like(function, value, position).named(name).phi(ty, &edges);
+        self.created.push(phi);
+        phi
+    }
+}
