@@ -1,0 +1,179 @@
+//! Chooses the arguments of one call.
+
+use crate::cell::{Cell, Class, Kind};
+use crate::memory::{Data, Memory, Place, Style, cover};
+use crate::parameters::Parameter;
+use crate::random::{Random, mix};
+use alloc::vec::Vec;
+
+/// The arguments of a call, and what memory holds.
+pub(crate) struct Input {
+    pub data: Data,
+    /// The cells of each parameter.
+    pub arguments: Vec<Vec<Cell>>,
+}
+
+/// Taken in turn, so that a few inputs already cover most.
+const STYLES: [Style; 11] = {
+    use Style::*;
+    [Small, Ties, Medium, Sparse, Indices, Wide, Positive, Extreme, Small, Alternating, Sparse]
+};
+
+/// A number of iterations for a loop that takes `width` at a time.
+fn length(random: &mut Random, index: u32, width: i64) -> i64 {
+    match index % 8 {
+        0 | 5 => random.between(2 * width + 1, 3 * width),
+        1 => random.between(1, width + 1),
+        2 | 6 => random.between(1, 3) * width + random.between(-1, 1),
+        3 => random.between(width, 6 * width),
+        4 => random.between(1, 4) * width,
+        _ => random.pick(&[0, 1, 2, 3, -3, 127, 128, 255, 256, 259]),
+    }
+}
+
+/// A number just below a point at which some integer type wraps.
+fn near_wrap(random: &mut Random, kind: Kind, length: i64) -> i128 {
+    let bits = random.pick(&[7, 8, 15, 16, 31, 31, 32, 32, 63, 64]).min(kind.bits);
+    (1 << bits) - i128::from(random.between(0, length.max(1)))
+}
+
+fn integer(random: &mut Random, kind: Kind, width: i64, length: i64) -> i128 {
+    match random.between(0, 15) {
+        0..=3 => 1,
+        4..=9 => random.between(0, 5).into(),
+        10 | 11 => random.between(-4, 9).into(),
+        12 => random.between(width - 1, width + 1).into(),
+        13 => random.between(0, 2 * length.max(1)).into(),
+        _ => near_wrap(random, kind, length),
+    }
+}
+
+impl Input {
+    /// Plain values, disjoint arrays, and `length` for the count at `main`.
+    pub fn plain(parameters: &[Parameter], data: Data, main: Option<usize>) -> Input {
+        let mut input = Input { data, arguments: Vec::new() };
+        for (position, parameter) in parameters.iter().enumerate() {
+            let cell = |(&kind, index): (&Kind, i64)| {
+                let place = Place { object: u32::MAX - position as u32, offset: index };
+                Cell::of(match (&parameter.array, kind.class) {
+                    (Some(array), _) => Place::start(array.object).address(kind.bits).into(),
+                    _ if main == Some(position) => kind.wrap(data.length.into()),
+                    (_, Class::Int) => kind.wrap((1 + mix(data.seed, position as u64 + index as u64) % 3).into()),
+                    _ => data.value(place, kind),
+                })
+            };
+            input.arguments.push(parameter.cells.iter().zip(0..).map(cell).collect());
+        }
+        // Two pointers that decide when a loop ends are taken for the ends of one range.
+        let mut ends = (0..parameters.len()).filter(|&at| parameters[at].is_count && parameters[at].array.is_some());
+        if let (Some(first), Some(last)) = (ends.next(), ends.next()) {
+            let size = parameters[first].array.as_ref().map_or(1, |array| array.element.bytes());
+            input.point(parameters, last, first, data.length as i64 * i64::from(size));
+        }
+        input
+    }
+
+    /// The integers that may be a loop's bound, the likeliest first.
+    pub fn counts(parameters: &[Parameter]) -> Vec<usize> {
+        let is_count = |&at: &usize| parameters[at].is_count && parameters[at].array.is_none();
+        let mut counts: Vec<_> = (0..parameters.len()).rev().filter(is_count).collect();
+        if let Some(named) = counts.iter().position(|&at| parameters[at].name == "n") {
+            counts.swap(0, named);
+        }
+        counts
+    }
+
+    /// The input numbered `index`, for a loop that takes `width` iterations at a time.
+    pub fn generate(parameters: &[Parameter], seed: u64, index: u32, width: u32, has_tame_floats: bool) -> Input {
+        let (seed, width) = (mix(seed, index.into()), i64::from(width.max(4)));
+        let random = &mut Random::new(seed);
+        let (length, style) = (length(random, index, width), STYLES[index as usize % STYLES.len()]);
+        let styles = [style, if random.one_in(3) { random.pick(&STYLES) } else { style }];
+        let data = Data { seed, styles, length: length.max(0) as u64, has_tame_floats, has_overlap: index % 3 == 2 };
+        let counts = Input::counts(parameters);
+        let main =
+            if counts.len() > 1 && random.one_in(3) { Some(random.pick(&counts)) } else { counts.first().copied() };
+        let mut input = Input::plain(parameters, data, main);
+        // Moving all bounds together keeps a loop short while its index wraps.
+        let shift = main
+            .filter(|_| counts.len() > 1 && random.one_in(6))
+            .map_or(0, |at| near_wrap(random, parameters[at].cells[0], length));
+        for (position, parameter) in parameters.iter().enumerate() {
+            let (&[kind], [cell]) = (&parameter.cells[..], &mut input.arguments[position][..]) else { continue };
+            if let Some(array) = &parameter.array {
+                // An odd multiple of the alignment exposes an access that claims more.
+                if index % 2 == 1 && !parameter.is_count {
+                    cell.bits += u128::from(array.align) * random.pick(&[1, 3, 5]);
+                }
+            } else if kind.class == Class::Int {
+                let value = match () {
+                    () if main == Some(position) => shift + i128::from(length),
+                    () if parameter.is_count && random.one_in(4) => {
+                        shift + i128::from(random.between(0, 2 * length.abs()))
+                    }
+                    () if parameter.is_count => shift + i128::from(random.pick(&[0, 1, 1, 1, 2, 2, 3, 5, -1])),
+                    () => integer(random, kind, width, length),
+                };
+                cell.bits = kind.wrap(parameter.range.map_or(value, |(first, count)| {
+                    first.wrapping_add((kind.wrap(value.wrapping_sub(first)) % count) as i128)
+                }));
+            }
+        }
+        if data.has_overlap {
+            input.overlap(parameters, random, width, length.abs());
+        }
+        input
+    }
+
+    fn overlap(&mut self, parameters: &[Parameter], random: &mut Random, width: i64, length: i64) {
+        let arrays = parameters.iter().enumerate().filter_map(|(at, parameter)| Some((at, parameter.array.as_ref()?)));
+        let mut free: Vec<_> = arrays.filter(|(_, array)| array.may_overlap).collect();
+        if free.len() < 2 {
+            return;
+        }
+        let host = random.pick(&free).0;
+        free.retain(|&(at, _)| at != host && !parameters[at].cells.is_empty() && !parameters[at].is_count);
+        let only = (!free.is_empty() && !random.one_in(4)).then(|| random.pick(&free).0);
+        for (guest, array) in free.into_iter().filter(|guest| only.is_none_or(|only| only == guest.0)) {
+            let elements = match random.between(0, 5) {
+                0 | 1 => random.between(0, 4),
+                2 => random.between(0, width),
+                3 => random.between(width - 1, width + 1),
+                4 => random.between(length - 2, length + 1),
+                _ => random.between(0, 2 * length),
+            };
+            self.point(parameters, guest, host, elements * random.pick(&[1, -1]) * i64::from(array.element.bytes()));
+        }
+    }
+
+    /// Where the array of the parameter at `position` starts.
+    pub fn place(&self, parameters: &[Parameter], position: usize) -> Option<Place> {
+        let parameter = &parameters[position];
+        let own = Place::start(parameter.array.as_ref()?.object);
+        Some(self.arguments[position].first().map_or(own, |cell| Place::of(cell.bits as u64, parameter.cells[0].bits)))
+    }
+
+    /// Makes `guest` point about `bytes` past `host`, as its alignment allows.
+    fn point(&mut self, parameters: &[Parameter], guest: usize, host: usize, bytes: i64) {
+        if let (Some(mut place), Some(array)) = (self.place(parameters, host), &parameters[guest].array) {
+            place.offset += bytes;
+            place.offset -= place.offset.rem_euclid(array.align as i64);
+            self.arguments[guest][0].bits = place.address(parameters[guest].cells[0].bits).into();
+        }
+    }
+
+    /// Tells `memory` what the arguments' attributes guarantee, and returns their cells.
+    pub fn pass(&self, parameters: &[Parameter], memory: &mut Memory) -> Vec<Cell> {
+        for (position, parameter) in parameters.iter().enumerate() {
+            if let (Some(place), Some(array)) = (self.place(parameters, position), &parameter.array) {
+                memory.guarantee(place, array.dereferenceable);
+                if let Some(object) =
+                    memory.objects.get_mut(place.object as usize).filter(|object| !object.has_fixed_size)
+                {
+                    cover(&mut object.addressable, place.offset..place.offset + 1);
+                }
+            }
+        }
+        self.arguments.concat()
+    }
+}

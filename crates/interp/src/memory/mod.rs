@@ -1,0 +1,251 @@
+//! Memory: objects far apart in one address space, with what is known about each byte.
+
+mod data;
+mod object;
+
+pub(crate) use data::{Data, Style};
+pub(crate) use object::{Contents, Marks, Object, cover};
+
+use crate::cell::{Cell, Kind, State};
+use crate::code::Promises;
+use crate::stop::Stop;
+use alloc::vec::Vec;
+
+/// Objects 1 to this are what pointers found in memory point into. Object 0 is null's.
+pub(crate) const POOL_OBJECTS: u32 = 16;
+/// The objects that external functions return, in turn.
+pub(crate) const RETURNED_OBJECTS: core::ops::Range<u32> = POOL_OBJECTS + 1..SYSTEM_OBJECT;
+/// A GPU's dispatch packet and implicit arguments.
+pub(crate) const SYSTEM_OBJECT: u32 = 25;
+/// Arguments' objects follow, then the globals, then the stack.
+pub(crate) const FIRST_ARGUMENT_OBJECT: u32 = SYSTEM_OBJECT + 1;
+/// As many as 32-bit pointers can tell apart.
+pub(crate) const MOST_OBJECTS: u32 = 1 << 10;
+
+/// An address, as an object and an offset from the middle of that object's range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Place {
+    pub object: u32,
+    pub offset: i64,
+}
+
+impl Place {
+    /// The bits of an address that lie within one object: enough, in 64, for any 32-bit index of a wide element.
+    fn offset_bits(pointer_bits: u32) -> u32 {
+        if pointer_bits == 32 { 22 } else { 44 }
+    }
+
+    pub fn of(address: u64, pointer_bits: u32) -> Place {
+        let bits = Place::offset_bits(pointer_bits);
+        Place { object: (address >> bits) as u32, offset: (address & ((1 << bits) - 1)) as i64 - (1 << (bits - 1)) }
+    }
+
+    pub fn address(self, pointer_bits: u32) -> u64 {
+        let bits = Place::offset_bits(pointer_bits);
+        ((u64::from(self.object) << bits) + (1 << (bits - 1))).wrapping_add_signed(self.offset)
+            & u64::MAX >> (64 - pointer_bits)
+    }
+
+    pub fn start(object: u32) -> Place {
+        Place { object, offset: 0 }
+    }
+
+    pub fn plus(self, bytes: i64) -> Place {
+        Place { offset: self.offset.wrapping_add(bytes), ..self }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Memory {
+    pub objects: Vec<Object>,
+    /// The first object that lives on the stack.
+    pub stack: u32,
+    pub data: Data,
+    /// Whether the original has run, so that its accesses are now the limits.
+    pub is_confined: bool,
+    /// The current iteration of parallel loops.
+    pub iteration: u16,
+    /// Whether the original may have broken a promise of its metadata, or has no single right result.
+    pub is_doubtful: bool,
+}
+
+impl Memory {
+    fn admit(&mut self, place: Place, size: u32, is_write: bool) -> Result<&mut Object, Stop> {
+        let refuse = |why| Err(Stop::Access(if is_write { "writes" } else { "reads" }, place, why));
+        let Some(object) = self.objects.get_mut(place.object as usize).filter(|_| place.object != 0) else {
+            return refuse("which is in no object");
+        };
+        let end = place.offset + i64::from(size);
+        if place.offset < object.accessible.start || end > object.accessible.end {
+            if object.has_fixed_size {
+                return refuse("which is out of bounds");
+            } else if self.is_confined {
+                return refuse("which is outside what the original touches");
+            }
+            cover(&mut object.accessible, place.offset..end);
+        }
+        if is_write && object.is_constant { refuse("which is constant") } else { Ok(object) }
+    }
+
+    /// Notes accesses to one byte that their metadata says are independent.
+    fn watch(&mut self, place: Place, size: u32, is_write: bool, promises: Promises) {
+        if self.is_confined || promises.alias_class == 0 && !promises.is_parallel {
+            return;
+        }
+        for offset in place.offset..place.offset + i64::from(size) {
+            let byte = self.objects[place.object as usize].byte(offset);
+            if promises.alias_class != 0 {
+                let earlier = core::mem::replace(&mut byte.alias_class, promises.alias_class);
+                if earlier != 0 && earlier != promises.alias_class {
+                    byte.marks |= Marks::SHARED;
+                }
+            }
+            if promises.is_parallel {
+                let earlier = core::mem::replace(&mut byte.iteration, self.iteration);
+                if earlier != 0 && earlier != self.iteration {
+                    byte.marks |= Marks::SHARED;
+                }
+            }
+            self.is_doubtful |= byte.marks.contains(Marks::SHARED) && (is_write || byte.marks.contains(Marks::WRITTEN));
+        }
+    }
+
+    pub fn read(&mut self, place: Place, kind: Kind, promises: Promises) -> Result<Cell, Stop> {
+        self.admit(place, kind.bytes(), false)?;
+        self.watch(place, kind.bytes(), false, promises);
+        let cell = self.peek(place, kind, promises.range, true);
+        if let Some((first, count)) = promises.range {
+            self.is_doubtful |=
+                !self.is_confined && kind.wrap((cell.bits as i128).wrapping_sub(first.into())) >= count.into();
+        }
+        Ok(cell)
+    }
+
+    /// The value at `place`, now or before the run, without any check. What is still unknown is decided here.
+    pub fn peek(&mut self, place: Place, kind: Kind, range: Option<(u64, u64)>, is_current: bool) -> Cell {
+        let object = &mut self.objects[place.object as usize];
+        let (contents, mut bytes, mut marks, mut fresh) = (object.contents, [0; 16], Marks::empty(), None);
+        for (index, out) in bytes[..kind.bytes() as usize].iter_mut().enumerate() {
+            let byte = object.byte(place.offset + index as i64);
+            if is_current && byte.marks.contains(Marks::WRITTEN) {
+                (*out, marks) = (byte.value, marks | byte.marks);
+                continue;
+            }
+            match contents {
+                Contents::Generated if !byte.marks.contains(Marks::KNOWN) => {
+                    let value = *fresh.get_or_insert_with(|| match (self.data.value(place, kind), range) {
+                        (value, Some((first, count))) => u128::from(first) + value % u128::from(count),
+                        (value, None) => value,
+                    });
+                    (byte.initial, byte.marks) = ((value >> (8 * index)) as u8, byte.marks | Marks::KNOWN);
+                }
+                Contents::Undef => marks |= Marks::UNDEF,
+                _ => {}
+            }
+            *out = byte.initial;
+        }
+        let state = match () {
+            () if marks.contains(Marks::POISON) => State::Poison,
+            () if marks.contains(Marks::UNDEF) => State::Undef,
+            () => State::Defined,
+        };
+        Cell { bits: kind.wrap(i128::from_le_bytes(bytes)), state }
+    }
+
+    pub fn write(&mut self, place: Place, kind: Kind, cell: Cell, promises: Promises) -> Result<(), Stop> {
+        let (is_original, is_private) = (!self.is_confined, place.object >= self.stack);
+        let object = self.admit(place, kind.bytes(), true)?;
+        let marks = Marks::WRITTEN | [Marks::empty(), Marks::UNDEF, Marks::POISON][cell.state as usize];
+        for (index, &value) in cell.bits.to_le_bytes()[..kind.bytes() as usize].iter().enumerate() {
+            let byte = object.byte(place.offset + index as i64);
+            if is_original {
+                byte.float = kind.format().filter(|_| index == 0);
+            } else if !is_private && !byte.marks.contains(Marks::EXPECTED) {
+                return Err(Stop::Access("writes", place.plus(index as i64), "which the original never writes"));
+            }
+            (byte.value, byte.marks) = (value, (byte.marks - Marks::UNDEF - Marks::POISON) | marks);
+        }
+        self.watch(place, kind.bytes(), true, promises);
+        Ok(())
+    }
+
+    /// Decides what `place` holds before the run.
+    pub fn initialize(&mut self, place: Place, kind: Kind, bits: u128) {
+        for (index, &value) in bits.to_le_bytes()[..kind.bytes() as usize].iter().enumerate() {
+            let byte = self.objects[place.object as usize].byte(place.offset + index as i64);
+            (byte.initial, byte.marks) = (value, byte.marks | Marks::KNOWN);
+        }
+    }
+
+    /// Says that `size` bytes at `place` exist, whether or not the original touches them.
+    pub fn guarantee(&mut self, place: Place, size: u64) {
+        let object = self.objects.get_mut(place.object as usize).filter(|object| !object.has_fixed_size);
+        if let Some(object) = object.filter(|_| size != 0 && !self.is_confined) {
+            cover(&mut object.accessible, place.offset..place.offset + size.min(1 << 42) as i64);
+        }
+    }
+
+    /// Whether an `inbounds` address may be `place`. For the original, the object grows to make it so.
+    pub fn is_in_bounds(&mut self, place: Place) -> bool {
+        let Some(object) = self.objects.get_mut(place.object as usize).filter(|_| place.object != 0) else {
+            return false;
+        };
+        if self.is_confined || object.has_fixed_size {
+            return object.is_in_bounds(place.offset);
+        }
+        cover(&mut object.addressable, place.offset..place.offset + 1);
+        true
+    }
+
+    /// Keeps what the original wrote as the expected result, and puts the initial contents back.
+    pub fn confine(&mut self) {
+        self.is_confined = true;
+        self.objects.truncate(self.stack as usize);
+        for byte in self.objects.iter_mut().flat_map(|object| &mut object.pages).flat_map(|page| &mut page.1) {
+            if byte.marks.contains(Marks::WRITTEN) {
+                byte.marks.set(Marks::ANYTHING, byte.marks.intersects(Marks::UNDEF | Marks::POISON));
+                byte.marks = (byte.marks - Marks::WRITTEN - Marks::UNDEF - Marks::POISON) | Marks::EXPECTED;
+                byte.expected = byte.value;
+            }
+        }
+    }
+
+    /// Each byte that does not hold what the original left there, in order.
+    pub fn changed_places(&self) -> Vec<Place> {
+        let mut places = Vec::new();
+        for (object, index) in self.objects.iter().zip(0..self.stack) {
+            for (start, bytes) in &object.pages {
+                for (byte, offset) in bytes.iter().zip(*start..) {
+                    let value = if byte.marks.contains(Marks::WRITTEN) { byte.value } else { byte.initial };
+                    let is_known = byte.marks.intersects(Marks::WRITTEN | Marks::KNOWN);
+                    let agrees =
+                        is_known && value == byte.expected && !byte.marks.intersects(Marks::UNDEF | Marks::POISON);
+                    if byte.marks.contains(Marks::EXPECTED) && !byte.marks.contains(Marks::ANYTHING) && !agrees {
+                        places.push(Place { object: index, offset });
+                    }
+                }
+            }
+        }
+        places
+    }
+
+    /// The floating-point number that the original stored over `place`, as its start and kind.
+    pub fn float_over(&mut self, place: Place) -> Option<(Place, Kind)> {
+        (0..8).find_map(|back| {
+            let kind = Kind::float(self.objects[place.object as usize].byte(place.offset - back).float?);
+            (back < kind.bytes().into()).then_some((place.plus(-back), kind))
+        })
+    }
+
+    /// What the original left at `place`.
+    pub fn expected(&mut self, place: Place, kind: Kind) -> Cell {
+        let mut bytes = self.peek(place, kind, None, false).bits.to_le_bytes();
+        for (out, offset) in bytes[..kind.bytes() as usize].iter_mut().zip(place.offset..) {
+            let byte = self.objects[place.object as usize].byte(offset);
+            if byte.marks.contains(Marks::EXPECTED) {
+                *out = byte.expected;
+            }
+        }
+        Cell::of(kind.wrap(i128::from_le_bytes(bytes)))
+    }
+}
