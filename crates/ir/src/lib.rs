@@ -52,6 +52,7 @@ pub use name::Name;
 pub use op::{
     Access, BinaryOp, Bundle, CallSite, Callee, CastOp, FloatPredicate, IntPredicate, Op, Opaque, OpaquePiece,
 };
+pub use order::{Ends, Links};
 pub use origin::{Lane, Origin, Role};
 pub use types::{Compound, CompoundId, ElementCount, Scalar, Type};
 

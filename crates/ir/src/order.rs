@@ -4,8 +4,10 @@ use crate::{Entity, SideTable};
 
 /// The two ends of one list.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Ends<K> {
+pub struct Ends<K> {
+    /// Its first entity.
     pub first: Option<K>,
+    /// Its last entity.
     pub last: Option<K>,
 }
 
@@ -17,8 +19,10 @@ impl<K> Default for Ends<K> {
 
 /// The neighbours of every entity of a kind, over any number of lists.
 #[derive(Clone, Debug)]
-pub(crate) struct Links<K> {
+pub struct Links<K> {
+    /// The entity before each.
     pub previous: SideTable<K, Option<K>>,
+    /// The entity after each.
     pub next: SideTable<K, Option<K>>,
 }
 
@@ -36,6 +40,7 @@ impl<K: Entity> Links<K> {
         self.join(list, Some(item), before);
     }
 
+    /// Takes `item` out of `list`.
     pub fn remove(&mut self, list: &mut Ends<K>, item: K) {
         let (after, before) = (self.previous[item].take(), self.next[item].take());
         self.join(list, after, before);
@@ -46,13 +51,14 @@ impl<K: Entity> Links<K> {
         *right.map_or(&mut list.last, |right| &mut self.previous[right]) = left;
     }
 
-    pub fn iter(&self, list: Ends<K>) -> Iter<'_, K> {
+    /// The entities of `list`, in order.
+    pub fn iter(&self, list: Ends<K>) -> impl DoubleEndedIterator<Item = K> + Clone {
         Iter { links: self, rest: list }
     }
 }
 
 #[derive(Clone)]
-pub(crate) struct Iter<'a, K> {
+struct Iter<'a, K> {
     links: &'a Links<K>,
     rest: Ends<K>,
 }
