@@ -44,7 +44,7 @@ const STAGES = {
     buildSite();
   },
   types() {
-    for (const project of [".", "scripts"]) runBin("tsc", ["-p", project, "--noEmit"]);
+    for (const project of [".", "web/offline", "scripts"]) runBin("tsc", ["-p", project, "--noEmit"]);
   },
   size: checkSizes,
   api: () => nodeTests("tests/api"),

@@ -1,0 +1,56 @@
+import type { ReadonlySignal } from "@preact/signals";
+import { useEffect, useState } from "preact/hooks";
+import { Panes } from "../panes/Panes";
+import { shareLink } from "../state/share-link";
+import { usePlayground } from "../ui/context";
+import { Icon } from "../ui/Icon";
+import { Sliders } from "../ui/Sliders";
+import { Fixes, Verdict } from "../ui/Verdict";
+
+interface EmbeddedProps {
+  theme: ReadonlySignal<"light" | "dark">;
+  /** The address of the full playground. */
+  playground: ReadonlySignal<URL | null>;
+  /** What is wrong with the element's attributes. */
+  complaints: ReadonlySignal<Readonly<Record<string, string>>>;
+}
+
+const LINK_PAUSE_MS = 100;
+
+function OpenInPlayground({ address }: { address: URL }) {
+  const { source, settings } = usePlayground().session.snapshot;
+  const [link, setLink] = useState<string>();
+  useEffect(() => {
+    let wanted = true;
+    const timer = setTimeout(() => void shareLink(address, { source, settings }).then((made) => wanted && setLink(made)), LINK_PAUSE_MS);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, [address, source, settings]);
+  return (
+    <a class="button plain small" href={link} target="_blank" rel="noopener">
+      Open in vplay
+      <Icon name="external" />
+    </a>
+  );
+}
+
+export function Embedded({ theme, playground, complaints }: EmbeddedProps) {
+  return (
+    <div class="vplay embedded" data-theme={theme.value}>
+      {Object.entries(complaints.value).map(([name, complaint]) => (
+        <div key={name} class="notice" role="alert">
+          <Icon name="warning" />
+          <p>{complaint}</p>
+        </div>
+      ))}
+      <div class="toolbar">
+        <Sliders />
+      </div>
+      <Panes />
+      <Verdict>{playground.value && <OpenInPlayground address={playground.value} />}</Verdict>
+      <Fixes />
+    </div>
+  );
+}

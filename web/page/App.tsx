@@ -1,0 +1,80 @@
+import { useEffect, useState } from "preact/hooks";
+import { Panes } from "../panes/Panes";
+import { IconButton } from "../ui/controls";
+import { Icon } from "../ui/Icon";
+import { Sliders } from "../ui/Sliders";
+import { Fixes, Verdict } from "../ui/Verdict";
+import { CheckBadge } from "../views/CheckBadge";
+import { Dock } from "../views/Dock";
+import { Masthead } from "./Masthead";
+import { SettingsBar } from "./SettingsBar";
+import type { Workspace } from "./workspace";
+
+interface Props {
+  workspace: Workspace;
+}
+
+function NoticeBar({ workspace }: Props) {
+  const notice = workspace.notice.value;
+  if (!notice) return null;
+  return (
+    <div class="notice" role="alert">
+      <Icon name="warning" />
+      <p>{notice.text}</p>
+      {notice.undo && (
+        <button type="button" class="button small" onClick={notice.undo}>
+          Undo
+        </button>
+      )}
+      <IconButton icon="close" label="Dismiss" onClick={() => (workspace.notice.value = null)} />
+    </div>
+  );
+}
+
+function WhatToWatch({ workspace }: Props) {
+  const origin = workspace.origin.value;
+  return origin.kind === "example" ? (
+    <p class="watch">
+      <strong>What to watch</strong> {origin.example.watch}
+    </p>
+  ) : null;
+}
+
+function DropTarget({ workspace }: Props) {
+  const [over, setOver] = useState(false);
+  useEffect(() => {
+    const listening = new AbortController();
+    function onDrag(event: DragEvent) {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      setOver(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
+      const file = event.dataTransfer.files[0];
+      if (event.type === "drop" && file) void workspace.openFile(file);
+    }
+    for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, listening);
+    return () => listening.abort();
+  }, [workspace]);
+  return over ? <div class="drop-target">Drop a C or LLVM IR file to open it</div> : null;
+}
+
+export function App({ workspace }: Props) {
+  return (
+    <div class="vplay app">
+      <Masthead workspace={workspace} />
+      <main>
+        <NoticeBar workspace={workspace} />
+        <div class="toolbar">
+          <Sliders />
+          <SettingsBar />
+        </div>
+        <Verdict>
+          <CheckBadge />
+        </Verdict>
+        <Fixes />
+        <Panes sourceNote={<WhatToWatch workspace={workspace} />} />
+        <Dock />
+      </main>
+      <DropTarget workspace={workspace} />
+    </div>
+  );
+}

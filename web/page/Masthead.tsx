@@ -1,0 +1,98 @@
+import { useRef, useState } from "preact/hooks";
+import { EXAMPLE_GROUPS, findExample } from "../examples/catalog";
+import type { Draft } from "../state/drafts";
+import { IconButton } from "../ui/controls";
+import { Icon } from "../ui/Icon";
+import { EmbedDialog, ShareDialog } from "./dialogs";
+import { toggleTheme } from "./theme";
+import type { Workspace } from "./workspace";
+
+const DRAFT = "draft:";
+
+function describe({ title, savedAt }: Draft): string {
+  return `${title} (draft, ${new Date(savedAt).toLocaleString("en", { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" })})`;
+}
+
+function Picker({ workspace }: { workspace: Workspace }) {
+  const origin = workspace.origin.value;
+  const drafts = workspace.drafts.value;
+  const value = origin.kind === "example" ? origin.example.id : origin.kind === "draft" ? DRAFT + origin.id : "link";
+  const unlisted = origin.kind === "link" || (origin.kind === "draft" && !drafts.some(({ id }) => id === origin.id));
+  function pick(choice: string) {
+    const example = findExample(choice);
+    if (example) workspace.openExample(example);
+    else workspace.openDraft(choice.slice(DRAFT.length));
+  }
+  return (
+    <div class="picker">
+      <span class="select">
+        <select aria-label="Example" value={value} onChange={(event) => pick(event.currentTarget.value)}>
+          {unlisted && <option value={value}>{origin.kind === "link" ? "Shared link" : "Unsaved draft"}</option>}
+          {drafts.length > 0 && (
+            <optgroup label="Your drafts">
+              {drafts.map((draft) => (
+                <option key={draft.id} value={DRAFT + draft.id}>
+                  {describe(draft)}
+                </option>
+              ))}
+            </optgroup>
+          )}
+          {EXAMPLE_GROUPS.map(({ title, examples }) => (
+            <optgroup key={title} label={title}>
+              {examples.map((example) => (
+                <option key={example.id} value={example.id}>
+                  {example.title}
+                </option>
+              ))}
+            </optgroup>
+          ))}
+        </select>
+        <Icon name="down" />
+      </span>
+      {origin.kind === "draft" && <IconButton icon="trash" label="Delete this draft" onClick={() => workspace.deleteOpenDraft()} />}
+    </div>
+  );
+}
+
+export function Masthead({ workspace }: { workspace: Workspace }) {
+  const [dialog, setDialog] = useState<"share" | "embed" | null>(null);
+  const chooser = useRef<HTMLInputElement>(null);
+  function openChosen(input: HTMLInputElement) {
+    if (input.files?.[0]) void workspace.openFile(input.files[0]);
+    // Otherwise choosing the same file again would not count as a change.
+    input.value = "";
+  }
+  return (
+    <header class="masthead">
+      <h1 class="brand">
+        <svg viewBox="0 0 20 20" aria-hidden="true">
+          <path d="M1 1h3.6v18H1zM6 3.5h3.6v13H6zM11 6h3.6v8H11zM16 8.3h3.4v3.4H16z" />
+        </svg>
+        vplay
+      </h1>
+      <Picker workspace={workspace} />
+      <div class="actions">
+        <a class="button plain" href="tutorial.html">
+          <Icon name="book" />
+          <span class="words">Tutorial</span>
+        </a>
+        <input ref={chooser} type="file" hidden onChange={(event) => openChosen(event.currentTarget)} />
+        <button type="button" class="button plain" title="Open a C or LLVM IR file" onClick={() => chooser.current?.click()}>
+          <Icon name="open" />
+          <span class="words">Open</span>
+        </button>
+        <button type="button" class="button plain" onClick={() => setDialog("embed")}>
+          <Icon name="embed" />
+          <span class="words">Embed</span>
+        </button>
+        <IconButton icon="theme" label="Switch between light and dark" onClick={toggleTheme} />
+        <button type="button" class="button primary" onClick={() => setDialog("share")}>
+          <Icon name="link" />
+          Share
+        </button>
+      </div>
+      {dialog === "share" && <ShareDialog onClose={() => setDialog(null)} />}
+      {dialog === "embed" && <EmbedDialog onClose={() => setDialog(null)} />}
+    </header>
+  );
+}

@@ -1,0 +1,94 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type PaneName, PANES } from "../session/options";
+import { shareLink } from "../state/share-link";
+import { usePlayground } from "../ui/context";
+import { CopyButton, IconButton, Segmented, Switch } from "../ui/controls";
+import { count } from "../ui/words";
+import { elementSnippet, iframeSnippet } from "./snippets";
+
+interface DialogProps {
+  onClose(): void;
+}
+
+/** Longer links still open, but many chat and mail programs cut them. */
+const LONG_LINK = 8000;
+const PANE_TITLES: Record<PaneName, string> = { source: "Source", vplan: "VPlan", amdgpu: "AMDGPU" };
+
+function Dialog({ title, onClose, children }: DialogProps & { title: string; children: ComponentChildren }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    dialog.current?.showModal();
+    dialog.current?.querySelector<HTMLElement>(".primary")?.focus();
+  }, []);
+  const close = () => dialog.current?.close();
+  return (
+    <dialog ref={dialog} class="dialog" aria-label={title} onClose={onClose} onPointerDown={(event) => event.target === dialog.current && close()}>
+      <div class="dialog-body">
+        <div class="row">
+          <h2>{title}</h2>
+          <IconButton icon="close" label="Close" onClick={close} />
+        </div>
+        {children}
+      </div>
+    </dialog>
+  );
+}
+
+function useText(make: () => string | Promise<string>, inputs: unknown[]): string {
+  const [text, setText] = useState("");
+  useEffect(() => {
+    let wanted = true;
+    void Promise.resolve(make()).then((made) => wanted && setText(made));
+    return () => void (wanted = false);
+  }, inputs);
+  return text;
+}
+
+export function ShareDialog({ onClose }: DialogProps) {
+  const { session } = usePlayground();
+  const make = () => shareLink(location.href, session.snapshot);
+  const link = useText(make, []);
+  return (
+    <Dialog title="Share" onClose={onClose}>
+      <p class="muted">The link holds the source and every setting. Nothing is sent to a server.</p>
+      <div class="row">
+        <input class="input" aria-label="Link" readOnly value={link} onFocus={(event) => event.currentTarget.select()} />
+        <CopyButton class="button primary" label="Copy link" text={make} />
+      </div>
+      {link.length > LONG_LINK && <p class="warn">This link has {count(link.length, "character")}, and some programs will cut it short.</p>}
+    </Dialog>
+  );
+}
+
+export function EmbedDialog({ onClose }: DialogProps) {
+  const { session } = usePlayground();
+  const [kind, setKind] = useState<"element" | "iframe">("element");
+  const [panes, setPanes] = useState<readonly PaneName[]>(PANES);
+  const make = () => (kind === "element" ? elementSnippet : iframeSnippet)(new URL(".", location.href), session.snapshot, panes);
+  const snippet = useText(make, [kind, panes]);
+  return (
+    <Dialog title="Embed" onClose={onClose}>
+      <div class="row">
+        <Segmented label="Kind of snippet" value={kind} options={[["element", "Element"], ["iframe", "Iframe"]]} onChange={(next) => setKind(next)} />
+        <span class="spacer" />
+        {PANES.map((name) => (
+          <Switch
+            key={name}
+            label={PANE_TITLES[name]}
+            checked={panes.includes(name)}
+            disabled={panes.length === 1 && panes.includes(name)}
+            onChange={(on) => setPanes(PANES.filter((other) => (other === name ? on : panes.includes(other))))}
+          />
+        ))}
+      </div>
+      <textarea class="input" aria-label="Snippet" readOnly value={snippet} />
+      <div class="row">
+        <p class="muted spacer">
+          {kind === "element" ? "Sizes to its content and follows your page's theme. From another origin, this site must allow CORS." : "For pages that allow no scripts of their own."}
+        </p>
+        <CopyButton class="button primary" label="Copy snippet" text={make} />
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,39 @@
+import type { ComponentChildren } from "preact";
+import { usePlayground } from "../ui/context";
+import { CopyButton, IconButton } from "../ui/controls";
+import { download } from "../ui/download";
+
+interface PaneFrameProps {
+  title: string;
+  /** Quiet words after the title. */
+  detail?: string | undefined;
+  tools?: ComponentChildren;
+  /** Whether it holds a result, which dims when the source has none. */
+  derived?: boolean;
+  text(): string;
+  /** What a download holds, if that is more than the pane shows. */
+  fullText?(): Promise<string>;
+  extension: string;
+  children: ComponentChildren;
+}
+
+export function PaneFrame({ title, detail, tools, derived, text, fullText, extension, children }: PaneFrameProps) {
+  const { session, embedded } = usePlayground();
+  const outdated = derived && session.outdated.value && session.result.value !== null;
+  async function save() {
+    const name = session.result.peek()?.report.function?.replace(/[^\p{L}\p{N}_.-]+/gu, "_").slice(0, 80) ?? "source";
+    download(`${name}.${extension}`, await (fullText ?? text)());
+  }
+  return (
+    <section class={outdated ? "pane outdated" : "pane"} aria-label={title}>
+      <div class="pane-header">
+        {embedded ? <strong>{title}</strong> : <h2>{title}</h2>}
+        <span class="detail">{outdated ? "last good output" : detail}</span>
+        {tools}
+        <CopyButton label={`Copy ${title}`} text={text} />
+        {!embedded && <IconButton icon="download" label={`Download ${title}`} onClick={save} />}
+      </div>
+      {children}
+    </section>
+  );
+}

@@ -1,0 +1,123 @@
+// The panes that show what the engine made: the prepared IR, the plan and the output.
+
+import { useComputed } from "@preact/signals";
+import type { Emit } from "../api/types";
+import { stepDiff, stepKeys } from "../session/history";
+import { type ListingName, paneOf } from "../session/links";
+import type { Session } from "../session/session";
+import { isGpu } from "../state/settings";
+import { usePlayground } from "../ui/context";
+import { IconButton, Segmented } from "../ui/controls";
+import { sentence } from "../ui/words";
+import { ListingEditor } from "./ListingEditor";
+import { PaneFrame } from "./PaneFrame";
+
+function textOf(session: Session, name: ListingName): string {
+  const result = session.result.peek();
+  return result ? paneOf(result, name).text : "";
+}
+
+/** A pane shows one function; LLVM's tools need its whole module. */
+async function moduleOf(session: Session, name: ListingName, emit: Emit): Promise<string> {
+  const result = session.result.peek();
+  if (!result) return "";
+  return session.call(result.input, "emitModule", [{ ...result.options, emit }]).catch(() => textOf(session, name));
+}
+
+function FoldButton() {
+  const { session } = usePlayground();
+  const { foldSkeleton } = session.settings.value;
+  return <IconButton icon="fold" label="Fold the skeleton" pressed={foldSkeleton} onClick={() => session.update({ foldSkeleton: !foldSkeleton })} />;
+}
+
+export function PreparedPane() {
+  const { session } = usePlayground();
+  return (
+    <PaneFrame title="Prepared IR" derived text={() => textOf(session, "ir")} fullText={() => moduleOf(session, "ir", "ir")} extension="prepared.ll">
+      <ListingEditor name="ir" label="Scalar instructions" />
+    </PaneFrame>
+  );
+}
+
+function StepBar({ index }: { index: number }) {
+  const { session } = usePlayground();
+  const history = session.result.value?.report.history ?? [];
+  const keys = stepKeys(history);
+  const step = history[index];
+  const stepTo = (to: number) => session.update({ transform: keys[to] ?? null });
+  return (
+    <div class="pane-bar step-bar">
+      <p>
+        <strong>{step?.name ?? session.settings.value.transform}</strong>
+        <span class="muted">
+          {step ? sentence(step.purpose) : "This plan has no such transform."}
+          {step && index > 0 && !step.changed && " It changes nothing here."}
+        </span>
+      </p>
+      <IconButton icon="left" label="Previous transform" disabled={index <= 0} onClick={() => stepTo(index - 1)} />
+      <IconButton icon="right" label="Next transform" disabled={index >= keys.length - 1} onClick={() => stepTo(index + 1)} />
+      <IconButton icon="close" label="Back to the finished plan" onClick={() => session.update({ transform: null })} />
+    </div>
+  );
+}
+
+function NoPlan() {
+  const { session } = usePlayground();
+  const result = session.result.value;
+  if (!result) return null;
+  const [title, text] = result.loop
+    ? ["No plan", "This loop stays scalar, so nothing was planned for it."]
+    : ["No loop", "A plan appears here when the source has a function with a loop."];
+  return (
+    <div class="empty">
+      <strong>{title}</strong>
+      <p>{text}</p>
+    </div>
+  );
+}
+
+export function PlanPane() {
+  const { session } = usePlayground();
+  const transform = useComputed(() => session.settings.value.transform);
+  const step = useComputed(() => {
+    const history = session.result.value?.report.history ?? [];
+    return transform.value === null || history.length === 0 ? null : stepKeys(history).indexOf(transform.value);
+  });
+  const diff = useComputed(() => (step.value === null || step.value < 0 ? null : stepDiff(session.result.value?.report.history ?? [], step.value)));
+  const empty = session.result.value?.report.vplan.text === "" && !diff.value;
+  const text = () => session.result.peek()?.report.history[step.peek() ?? -1]?.text ?? textOf(session, "vplan");
+  return (
+    <PaneFrame title="VPlan" derived tools={!diff.value && <FoldButton />} text={text} extension="vplan">
+      {step.value !== null && <StepBar index={step.value} />}
+      <ListingEditor name="vplan" label="Recipes" override={diff} hidden={empty} />
+      {empty && <NoPlan />}
+    </PaneFrame>
+  );
+}
+
+const OUTPUTS = [["vector", "Unsliced"], ["sliced", "Sliced"]] as const;
+
+export function OutputPane() {
+  const { session } = usePlayground();
+  const { output } = session.settings.value;
+  const target = session.result.value?.info.target;
+  const tools = (
+    <>
+      <Segmented label="Stage" value={output} options={OUTPUTS} onChange={(stage) => session.update({ output: stage })} />
+      <FoldButton />
+    </>
+  );
+  return (
+    <PaneFrame
+      title="AMDGPU"
+      detail={!target || isGpu(target) ? target : `slicing, on ${target} IR`}
+      derived
+      tools={tools}
+      text={() => textOf(session, "output")}
+      fullText={() => moduleOf(session, "output", output)}
+      extension={`${output}.ll`}
+    >
+      <ListingEditor name="output" label="Output instructions" />
+    </PaneFrame>
+  );
+}

@@ -1,0 +1,66 @@
+// Engine work that can wait: it starts once the panes are painted and the sliders rest, and stops when they move.
+
+import { useEffect, useState } from "preact/hooks";
+import type { Check, Options } from "../api/types";
+import { messageOf } from "../ui/words";
+import type { Method, Methods } from "../worker/protocol";
+import type { Result, Session } from "./session";
+
+const REST_MS = 150;
+
+export type Ask = <M extends Method>(method: M, ...args: Parameters<Methods[M]>) => Promise<ReturnType<Methods[M]>>;
+
+export interface Progress<T> {
+  readonly value?: T;
+  readonly error?: string;
+  /** Whether `value` is left from before the last change. */
+  readonly outdated: boolean;
+  readonly done: boolean;
+}
+
+/** Runs `work` anew whenever the program or `key` changes. Each call that it asks is a chunk that others can overtake. */
+export function useBackground<T>(
+  session: Session,
+  result: Result | null,
+  key: unknown,
+  work: (ask: Ask, result: Result, publish: (value: T) => void) => Promise<T>,
+): Progress<T> {
+  const input = result?.input;
+  const job = JSON.stringify(key);
+  const [state, setState] = useState<{ value?: T; error?: string; done: boolean; input?: unknown; job?: string }>({ done: false });
+  useEffect(() => {
+    if (!result) return undefined;
+    const stop = new AbortController();
+    const ask: Ask = (method, ...args) => session.call(result.input, method, args, { signal: stop.signal, background: true });
+    const timer = setTimeout(() => {
+      work(ask, result, (value) => setState({ value, done: false, input, job })).then(
+        (value) => setState({ value, done: true, input, job }),
+        (error: unknown) => stop.signal.aborted || setState({ error: messageOf(error), done: true, input, job }),
+      );
+    }, REST_MS);
+    return () => {
+      clearTimeout(timer);
+      stop.abort();
+    };
+  }, [input, job]);
+  const outdated = !result || state.input !== input || state.job !== job;
+  return { value: state.value, error: outdated ? undefined : state.error, outdated, done: state.done && !outdated };
+}
+
+const CHECKED_INPUTS = 64;
+const CHUNK_MS = 8;
+
+/** Runs the checker in chunks that grow only while they stay short. */
+export async function checkInChunks(ask: Ask, options: Options): Promise<Check> {
+  let total: Check = { verdict: "notChecked", inputs: 0, detail: "" };
+  for (let first = 0, size = 1; first < CHECKED_INPUTS; ) {
+    const count = Math.min(size, CHECKED_INPUTS - first);
+    const started = performance.now();
+    const chunk = await ask("check", options, { first, count });
+    if (chunk.verdict === "different") return chunk;
+    if (chunk.verdict === "equal" || total.verdict !== "equal") total = { ...chunk, inputs: total.inputs + chunk.inputs };
+    first += count;
+    size = performance.now() - started < CHUNK_MS ? size * 2 : Math.ceil(size / 2);
+  }
+  return total;
+}

@@ -1,0 +1,46 @@
+// From what the user set to what the engine is asked.
+
+import type { OpenOptions, Options, ProgramInfo, View } from "../api/types";
+import { hasScalableVectors, type Settings, type ViewName } from "../state/settings";
+
+export const PANES = ["source", "vplan", "amdgpu"] as const;
+export type PaneName = (typeof PANES)[number];
+
+export function openOptions({ language, target, fastMath }: Settings): OpenOptions {
+  return { fastMath, ...(language !== "auto" && { language }), ...(target !== "auto" && { target }) };
+}
+
+export function vfOption(vf: Settings["vf"], scalable: boolean): Options["vf"] {
+  return vf !== "auto" && scalable ? `vscale x ${vf}` : vf;
+}
+
+/** `usual` is the function to take when the settings name none that the program has. */
+export function vectorizeOptions(settings: Settings, info: ProgramInfo, usual: string | undefined): Options {
+  const { uf, tail, asLlvm, slice, sliceThreshold, loop } = settings;
+  const named = settings.function === null ? undefined : info.functions.find(({ name }) => name === settings.function)?.name;
+  const chosen = named ?? usual;
+  return {
+    vf: vfOption(settings.vf, settings.scalable && hasScalableVectors(info.target)),
+    uf,
+    tail,
+    asLlvm,
+    slice,
+    sliceThreshold,
+    ...(chosen !== undefined && { function: chosen }),
+    ...(named !== undefined && loop !== null && { loop }),
+  };
+}
+
+const NEEDED_BY: Partial<Record<ViewName, View>> = { inspector: "recipes", timeline: "history", graph: "graph", run: "recipes" };
+
+/** Only what is on screen is computed. */
+export function neededViews(settings: Settings, panes: readonly PaneName[]): View[] {
+  const views = new Set<View>();
+  if (panes.includes("vplan")) views.add("vplan");
+  if (settings.transform !== null) views.add("history");
+  if (panes.includes("amdgpu")) views.add(settings.output).add("slices");
+  if (settings.showPrepared) views.add("ir");
+  const forView = settings.view && NEEDED_BY[settings.view];
+  if (forView) views.add(forView);
+  return [...views];
+}

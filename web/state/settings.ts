@@ -1,0 +1,122 @@
+// Everything a user can set. Share links and drafts store these names and values, so they never change meaning.
+
+export const TARGETS = ["gfx90a", "gfx942", "gfx1100", "x86-64-v3", "x86-64-v4", "aarch64-sve", "riscv64-v"] as const;
+export const VIEWS = ["remarks", "inspector", "timeline", "graph", "slices", "map", "run"] as const;
+export const VF_STEPS = [1, 2, 4, 8, 16, 32, 64] as const;
+export const MAX_UF = 16;
+
+export type TargetName = (typeof TARGETS)[number];
+export type ViewName = (typeof VIEWS)[number];
+
+/** The settings that reach the engine. */
+export interface EngineSettings {
+  readonly language: "auto" | "c" | "llvm";
+  /** `auto` is the module's own target, else gfx90a. */
+  readonly target: "auto" | TargetName;
+  readonly fastMath: boolean;
+  readonly vf: "auto" | number;
+  readonly scalable: boolean;
+  readonly uf: "auto" | number;
+  readonly tail: "epilogue" | "fold";
+  readonly asLlvm: boolean;
+  readonly slice: "auto" | "force" | "off";
+  /** A PHI is large when it has more bits than this. */
+  readonly sliceThreshold: number;
+  /** With `null`, the engine picks the first loop that vectorizes. */
+  readonly function: string | null;
+  readonly loop: number | null;
+}
+
+export interface Settings extends EngineSettings {
+  readonly view: ViewName | null;
+  /** The transform after which the plan is shown, or `null` for the finished plan. */
+  readonly transform: string | null;
+  readonly output: "sliced" | "vector";
+  readonly showPrepared: boolean;
+  readonly foldSkeleton: boolean;
+  readonly wrapLines: boolean;
+  /** What the user typed for the lane view's inputs, by parameter name. */
+  readonly inputs: Readonly<Record<string, string>>;
+}
+
+/** The whole state of a playground. */
+export interface Snapshot {
+  readonly source: string;
+  readonly settings: Settings;
+}
+
+export const DEFAULT_SETTINGS: Settings = {
+  language: "auto",
+  target: "auto",
+  fastMath: false,
+  vf: "auto",
+  scalable: false,
+  uf: "auto",
+  tail: "epilogue",
+  asLlvm: false,
+  slice: "auto",
+  sliceThreshold: 32,
+  function: null,
+  loop: null,
+  view: null,
+  transform: null,
+  output: "sliced",
+  showPrepared: false,
+  foldSkeleton: true,
+  wrapLines: false,
+  inputs: {},
+};
+
+type Check = (value: unknown) => boolean;
+
+const oneOf = (...allowed: readonly unknown[]): Check => (value) => allowed.includes(value);
+const between = (low: number, high: number): Check => (value) =>
+  typeof value === "number" && Number.isInteger(value) && value >= low && value <= high;
+const isFlag = oneOf(true, false);
+const isName: Check = (value) => value === null || typeof value === "string";
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+const CHECKS: Record<keyof Settings, Check> = {
+  language: oneOf("auto", "c", "llvm"),
+  target: oneOf("auto", ...TARGETS),
+  fastMath: isFlag,
+  vf: oneOf("auto", ...VF_STEPS),
+  scalable: isFlag,
+  uf: (value) => value === "auto" || between(1, MAX_UF)(value),
+  tail: oneOf("epilogue", "fold"),
+  asLlvm: isFlag,
+  slice: oneOf("auto", "force", "off"),
+  sliceThreshold: between(0, 65536),
+  function: isName,
+  loop: (value) => value === null || between(0, 2 ** 31)(value),
+  view: oneOf(null, ...VIEWS),
+  transform: isName,
+  output: oneOf("sliced", "vector"),
+  showPrepared: isFlag,
+  foldSkeleton: isFlag,
+  wrapLines: isFlag,
+  inputs: (value) => isRecord(value) && Object.values(value).every((text) => typeof text === "string"),
+};
+
+/** The entries of `stored` that are settings with a valid value. */
+export function validSettings(stored: Record<string, unknown>): Partial<Settings> {
+  const valid = Object.entries(CHECKS).filter(([name, check]) => check(stored[name]));
+  return Object.fromEntries(valid.map(([name]) => [name, stored[name]]));
+}
+
+/** Reads a stored snapshot. A setting that it lacks takes its default; with no source it is not a snapshot. */
+export function readSnapshot(stored: unknown): Snapshot | null {
+  if (!isRecord(stored) || typeof stored.source !== "string" || !isRecord(stored.settings)) return null;
+  return { source: stored.source, settings: { ...DEFAULT_SETTINGS, ...validSettings(stored.settings) } };
+}
+
+export function hasScalableVectors(target: string | undefined): boolean {
+  return target === "aarch64-sve" || target === "riscv64-v";
+}
+
+export function isGpu(target: string | undefined): boolean {
+  return target?.startsWith("gfx") ?? false;
+}

@@ -1,0 +1,18 @@
+/** "1 PHI", "2 PHIs". */
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** The engine words its messages as compilers do: lower case first, and no full stop. */
+export function sentence(text: string): string {
+  const capitalized = /^[a-z]+ /.test(text) ? text.charAt(0).toUpperCase() + text.slice(1) : text;
+  return /[.?!]$|\n/.test(text) ? capitalized : `${capitalized}.`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function factors({ vf, scalable, uf }: { vf: number; scalable: boolean; uf: number }): string {
+  return `VF ${scalable ? "vscale x " : ""}${vf}, UF ${uf}`;
+}

@@ -1,0 +1,124 @@
+// The model's estimates over VF and UF.
+
+import type { Estimate } from "../api/types";
+import { type Ask, useBackground } from "../session/background";
+import { vfOption } from "../session/options";
+import type { Result } from "../session/session";
+import { isGpu, VF_STEPS } from "../state/settings";
+import { usePlayground } from "../ui/context";
+import { CopyButton, IconButton } from "../ui/controls";
+import { download } from "../ui/download";
+import { count, factors } from "../ui/words";
+import { Empty } from "./Empty";
+
+const UF_ROWS = [1, 2, 4, 8, 16];
+
+interface Grid {
+  readonly choice: Estimate;
+  readonly cells: ReadonlyMap<string, Estimate>;
+}
+
+const cellKey = (vf: number, uf: number) => `${vf}x${uf}`;
+
+async function estimateGrid(ask: Ask, { options }: Result, scalable: boolean, rows: number[], publish: (grid: Grid) => void): Promise<Grid> {
+  const choice = await ask("estimate", { ...options, vf: "auto", uf: "auto" });
+  const cells = new Map<string, Estimate>();
+  for (const uf of new Set([...rows, choice.uf])) {
+    for (const vf of VF_STEPS) cells.set(cellKey(vf, uf), await ask("estimate", { ...options, vf: vfOption(vf, scalable), uf }));
+    publish({ choice, cells: new Map(cells) });
+  }
+  return { choice, cells };
+}
+
+const isAt = (place: { vf: number; uf: number } | undefined, vf: number, uf: number) => place?.vf === vf && place.uf === uf;
+
+export function FactorMap() {
+  const { session } = usePlayground();
+  const result = session.result.value;
+  const loop = result?.loop;
+  const scalable = loop?.scalable ?? false;
+  const wanted = [...new Set([...UF_ROWS, loop?.uf ?? 1])];
+  const key = [{ ...result?.options, vf: null, uf: null }, scalable, wanted];
+  const grid = useBackground<Grid>(session, loop ? result : null, key, (ask, from, publish) => estimateGrid(ask, from, scalable, wanted, publish));
+  if (!result) return null;
+  if (!loop) return <Empty>The map needs a loop.</Empty>;
+  if (grid.error) return <Empty>{grid.error}</Empty>;
+
+  const choice = grid.value?.choice;
+  const rows = [...new Set([...wanted, choice?.uf ?? 1])].sort((a, b) => a - b);
+  const reached = (vf: number, uf: number) => {
+    const cell = grid.value?.cells.get(cellKey(vf, uf));
+    return cell && (isAt(cell, vf, uf) ? cell : null);
+  };
+  const costs = rows.flatMap((uf) => VF_STEPS.flatMap((vf) => reached(vf, uf)?.costPerElement || []));
+  const [least, most] = [Math.min(...costs), Math.max(...costs)];
+  const heat = (cost: number | undefined) => (cost && most > least ? Math.log(most / cost) / Math.log(most / least) : 0);
+  const module = () => session.call(result.input, "emitModule", [{ ...result.options, emit: "ir" }]);
+
+  function renderCell(vf: number, uf: number) {
+    const cell = reached(vf, uf);
+    const chosen = isAt(choice, vf, uf) && choice?.scalable === scalable;
+    return (
+      <td key={vf}>
+        <button
+          type="button"
+          class="cell"
+          aria-current={isAt(loop, vf, uf)}
+          style={{ "--heat": heat(cell?.costPerElement) }}
+          onClick={() => session.update({ vf, uf, scalable })}
+        >
+          <span class="visually-hidden">{factors({ vf, uf, scalable })}: </span>
+          {cell === null && <small>not possible</small>}
+          {cell && (
+            <strong>
+              {cell.costPerElement === undefined ? "no cost" : cell.costPerElement.toPrecision(3)}
+              {chosen && <span role="img" aria-label="the model's choice"> ★</span>}
+            </strong>
+          )}
+          {cell?.vgprs !== undefined && (
+            <small>
+              {count(cell.vgprs, "VGPR")}
+              {cell.occupancy !== undefined && ` · ${count(cell.occupancy, "wave")}`}
+            </small>
+          )}
+        </button>
+      </td>
+    );
+  }
+
+  return (
+    <>
+      <div class="view-tools">
+        <p class="muted spacer">
+          <span class="tag accent">Estimates</span> Cost per element{isGpu(result.info.target) && ", VGPRs and occupancy"} on {result.info.target}; stronger colour is
+          cheaper. {choice && `★ The model picks ${factors(choice)}.`}
+        </p>
+        <CopyButton class="button small" label="Copy opt | llc command" text={() => session.call(result.input, "llvmCommand", [result.options])} />
+        <IconButton icon="download" label="Download input.ll for the command" onClick={async () => download("input.ll", await module())} />
+      </div>
+      <div class="map-scroller">
+        <table class={grid.outdated ? "map outdated" : "map"} aria-label="Estimates by VF and UF" aria-busy={!grid.done}>
+          <thead>
+            <tr>
+              <td />
+              {VF_STEPS.map((vf) => (
+                <th key={vf} scope="col">
+                  VF {scalable && "vscale x "}
+                  {vf}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((uf) => (
+              <tr key={uf}>
+                <th scope="row">UF {uf}</th>
+                {VF_STEPS.map((vf) => renderCell(vf, uf))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </>
+  );
+}

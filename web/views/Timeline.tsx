@@ -1,0 +1,52 @@
+// The transforms in order. The VPlan pane shows the chosen one as a diff.
+
+import { stepKeys } from "../session/history";
+import { usePlayground } from "../ui/context";
+import { count, sentence } from "../ui/words";
+import { NothingPlanned } from "./Empty";
+
+export function Timeline() {
+  const { session } = usePlayground();
+  const result = session.result.value;
+  const history = result?.report.history ?? [];
+  if (history.length === 0) return <NothingPlanned result={result} view="history" />;
+  const keys = stepKeys(history);
+  const chosen = keys.indexOf(session.settings.value.transform ?? "");
+
+  function stepByKey(event: KeyboardEvent) {
+    const buttons = [...(event.currentTarget as HTMLElement).querySelectorAll("button")];
+    const at = buttons.indexOf(event.target as HTMLButtonElement);
+    const to = { ArrowLeft: at - 1, ArrowUp: at - 1, ArrowRight: at + 1, ArrowDown: at + 1, Home: 0, End: buttons.length - 1 }[event.key];
+    if (to === undefined) return;
+    event.preventDefault();
+    buttons[to]?.focus();
+    buttons[to]?.click();
+  }
+
+  return (
+    <div class="timeline">
+      <p class="muted">
+        Of {count(history.length, "step")}, {history.filter((step) => step.changed).length} change this plan. Pick one to see its diff in the VPlan pane, then
+        step with the arrow keys.
+      </p>
+      <ol onKeyDown={stepByKey}>
+        {history.map(({ name, purpose, changed }, index) => (
+          <li key={keys[index]}>
+            <button
+              type="button"
+              class={changed ? "step" : "step unchanged"}
+              title={sentence(purpose)}
+              aria-current={index === chosen}
+              tabIndex={index === Math.max(chosen, 0) ? 0 : -1}
+              onClick={() => session.update({ transform: keys[index] ?? null })}
+            >
+              <span class="number">{index + 1}</span>
+              <span class="name">{name}</span>
+              {!changed && <span class="visually-hidden"> (no change)</span>}
+            </button>
+          </li>
+        ))}
+      </ol>
+    </div>
+  );
+}

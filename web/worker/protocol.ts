@@ -1,0 +1,34 @@
+// The messages between the page and the engine's worker.
+
+import type { Program } from "../api/program";
+import type { OpenOptions, ProgramInfo } from "../api/types";
+
+/** A source and the way to read it. The host compares these by identity, so a slider step never parses again. */
+export interface Input {
+  readonly source: string;
+  readonly options: OpenOptions;
+}
+
+export interface Methods extends Pick<Program, "vectorize" | "emitModule" | "estimate" | "fixes" | "check" | "trace" | "llvmCommand"> {
+  info(): ProgramInfo;
+  decode(bytes: Uint8Array): string;
+}
+
+export type Method = keyof Methods;
+
+export type Request =
+  | { readonly kind: "start"; readonly wasm: WebAssembly.Module }
+  | { readonly kind: "close"; readonly client: number }
+  | {
+      readonly kind: "call";
+      readonly client: number;
+      /** Present when the client's program has to be opened first. */
+      readonly open: Input | undefined;
+      readonly method: Method;
+      readonly args: readonly unknown[];
+    };
+
+/** Each call gets one reply. After `crashed` the engine's memory cannot be trusted. */
+export type Reply =
+  | { readonly kind: "answered"; readonly value: unknown }
+  | { readonly kind: "refused" | "crashed"; readonly message: string };
