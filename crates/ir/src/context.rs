@@ -21,6 +21,7 @@ pub enum Symbol {
 #[derive(Debug)]
 struct CompoundEntry {
     compound: Rc<Compound>,
+    is_sized: bool,
     size: u64,
     align: u64,
     field_offsets: Vec<u64>,
@@ -74,7 +75,13 @@ impl Context {
             }
             _ => {}
         }
-        CompoundEntry { compound, size: round_up(size, align), align, field_offsets }
+        let is_sized = match &*compound {
+            Compound::Array { element, .. } => self.is_sized(*element),
+            Compound::Struct { fields: Some(fields), .. } => fields.iter().all(|&field| self.is_sized(field)),
+            Compound::Other(text) => *text != "token",
+            _ => false,
+        };
+        CompoundEntry { compound, is_sized, size: round_up(size, align), align, field_offsets }
     }
 
     /// `[count x element]`.
@@ -121,6 +128,20 @@ impl Context {
             }
             _ => None,
         }
+    }
+
+    /// The type that `extractvalue` reaches with these indices.
+    pub fn nested_member(&self, ty: Type, indices: &[u32]) -> Option<Type> {
+        indices.first()?;
+        indices.iter().try_fold(ty, |ty, &index| match *self.compound(ty)? {
+            Compound::Array { count, .. } if u64::from(index) >= count => None,
+            _ => Some(self.member(ty, index.into())?.0),
+        })
+    }
+
+    /// Whether values of `ty` can be in memory.
+    pub fn is_sized(&self, ty: Type) -> bool {
+        self.with_entry(ty, |entry| entry.is_sized).unwrap_or(!ty.is_void() && ty != Type::METADATA)
     }
 
     /// The bytes that a load or store of `ty` touches, with `vscale` taken as 1.

@@ -263,6 +263,11 @@ impl Function {
         self[value].parent
     }
 
+    /// Whether `value` can be an operand: it is an argument, a constant, or an instruction in a block.
+    pub fn is_available(&self, value: Value) -> bool {
+        self[value].parent.is_some() || matches!(self[value].op, Op::Argument(_) | Op::Constant(_))
+    }
+
     /// The instructions of `block`, in order.
     pub fn instructions(&self, block: Block) -> impl DoubleEndedIterator<Item = Value> + Clone {
         self.value_links.iter(self.blocks[block.index()].instructions)

@@ -29,7 +29,10 @@ mod name;
 mod op;
 mod order;
 mod origin;
+pub mod parse;
+pub mod print;
 mod types;
+pub mod verify;
 
 pub use attributes::{Attribute, AttributeForm, Attributes};
 pub use builder::{Builder, Position};

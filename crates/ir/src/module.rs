@@ -1,6 +1,8 @@
 //! Modules, and the symbols that they declare.
 
-use crate::{Attachments, Attributes, Constant, Context, Function, Metadata, Name, Span, Symbol, Type};
+use crate::{
+    Attachments, Attributes, CallSite, Compound, Constant, Context, Function, Metadata, Name, Span, Symbol, Type,
+};
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
@@ -56,12 +58,35 @@ impl Signature {
     }
 }
 
+impl CallSite {
+    /// The declaration that a direct call with this result and these arguments needs.
+    pub fn implied_signature(
+        &self,
+        context: &Context,
+        result: Type,
+        arguments: impl Iterator<Item = Type>,
+    ) -> Option<Signature> {
+        let name = self.name()?.clone();
+        let mut signature = match self.variadic_type.and_then(|ty| context.compound(ty)).as_deref() {
+            Some(Compound::Function { parameters, variadic, .. }) => {
+                Signature { variadic: *variadic, ..Signature::new(name, result, parameters.iter().copied()) }
+            }
+            _ => Signature::new(name, result, arguments),
+        };
+        // A call in another convention than its callee's is undefined.
+        let is_convention =
+            |word: &str| word.ends_with("cc") || word.starts_with("amdgpu_") || word.starts_with("spir_");
+        signature.prefix = self.prefix.as_slice().iter().filter(|word| is_convention(&word.name)).cloned().collect();
+        Some(signature)
+    }
+}
+
 /// A global variable.
 #[derive(Clone, Debug)]
 pub struct GlobalVariable {
     /// Its name.
     pub name: Name,
-    /// What stands before its address space: linkage, visibility, `unnamed_addr`.
+    /// What stands before its address space: linkage, visibility, `unnamed_addr`. Also its quoted attributes.
     pub prefix: Attributes,
     /// Where it lives.
     pub address_space: u32,
@@ -88,8 +113,10 @@ pub struct Module {
     pub context: Rc<Context>,
     /// Its `source_filename`.
     pub source_filename: Name,
-    /// Top-level lines that vplay does not model, such as comdats, aliases and `module asm`.
+    /// Top-level lines that vplay does not model: comdats and `module asm`.
     pub verbatim: Vec<Name>,
+    /// The name of each alias or ifunc, and its text after the `=`.
+    pub aliases: Vec<(Name, Name)>,
     /// Its global variables.
     pub variables: Vec<Rc<GlobalVariable>>,
     /// The functions that it defines.
@@ -107,6 +134,7 @@ impl Module {
             context,
             source_filename: Name::default(),
             verbatim: Vec::new(),
+            aliases: Vec::new(),
             variables: Vec::new(),
             functions: Vec::new(),
             declarations: Vec::new(),
