@@ -1,0 +1,137 @@
+import { expect, fragmentOf, lines, SUM, test } from "./support/fixtures";
+
+test("the inspector explains a recipe and links to its neighbours", async ({ app }) => {
+  await app.open("#example=interleave-group");
+  await app.show("Inspector");
+  await lines(app.plan, "INTERLEAVE-GROUP").first().click();
+  const list = (name) => app.view.getByRole("list", { name });
+  await expect(list("Users").getByRole("listitem")).toHaveCount(2);
+  await expect(list("Operands")).toContainText("first lane only");
+  await expect(list("Instructions")).toContainText("load <8 x float>");
+  await expect(app.view.locator(".facts")).toContainText(/Type\s*float, float\s*Cost\s*[\d.]+ on x86-64-v3/);
+  await list("Users").getByRole("button").first().click();
+  await expect(app.view.locator(".about pre")).toContainText("fmul");
+  await list("Operands").getByRole("button").first().click();
+  await expect(app.view.locator(".about pre")).toContainText("INTERLEAVE-GROUP");
+
+  await app.pick("transform-state");
+  await lines(app.plan, /(REPLICATE|CLONE) .* = load/).first().click();
+  await expect(list("Instructions")).toContainText("lane 3 · packed");
+});
+
+test("the timeline steps through the transforms as diffs", async ({ app, page }) => {
+  await app.open(fragmentOf(SUM, { uf: 2 }));
+  await app.show("Timeline");
+  await app.view.getByRole("button", { name: /unrollByUF/ }).click();
+  await expect(app.plan.locator(".step-bar")).toContainText("unrollByUF");
+  await expect(app.plan.locator(".added-line", { hasText: "WIDEN-REDUCTION-PHI" })).toHaveCount(1);
+  await page.keyboard.press("Home");
+  await expect(app.plan.locator(".step-bar")).toContainText("buildVPlan0");
+  await expect(app.plan).not.toContainText("WIDEN-REDUCTION-PHI");
+  await app.view.getByRole("button", { name: /no change/ }).first().click();
+  await expect(app.plan).toContainText("It changes nothing here.");
+  await expect(app.plan.locator(".added-line, .removed-line")).toHaveCount(0);
+  await app.button("Back to the finished plan").click();
+  await expect(app.plan).toContainText("UF={2}");
+});
+
+test("the graph loads on demand, nests its regions, pans, zooms and saves", async ({ app, page, site }) => {
+  site.requests.length = 0;
+  await app.open("#example=replicate-region");
+  const fetchedLayout = () => site.requests.some((file) => file.includes("layout-worker"));
+  expect(fetchedLayout()).toBe(false);
+  await app.show("Graph");
+  const region = (name) => app.view.locator(".graph-region", { hasText: name }).locator("rect").boundingBox();
+  const [loop, inner] = [await region("vector loop"), await region("pred.store")];
+  expect(fetchedLayout()).toBe(true);
+  expect(inner.x > loop.x && inner.y > loop.y && inner.x + inner.width < loop.x + loop.width && inner.y + inner.height < loop.y + loop.height).toBe(true);
+
+  const canvas = await app.view.boundingBox();
+  await page.mouse.move(canvas.x + 20, canvas.y + 20);
+  await page.mouse.down();
+  await page.mouse.move(canvas.x + 120, canvas.y + 20);
+  await page.mouse.up();
+  await expect.poll(async () => (await region("vector loop")).x).toBeCloseTo(loop.x + 100, 0);
+  await app.button("Zoom in").click();
+  await expect.poll(async () => (await region("vector loop")).width / loop.width).toBeCloseTo(1.25, 1);
+
+  const { text } = await app.downloaded("Save as SVG");
+  const saved = await page.evaluate((svg) => new DOMParser().parseFromString(svg, "image/svg+xml").documentElement.textContent, text);
+  expect(saved).toContain("BRANCH-ON-MASK");
+  expect(saved).not.toContain("error");
+});
+
+test("the reason is marked on the source, and a fix applies and undoes", async ({ app, page }) => {
+  await app.open("#example=needs-restrict");
+  await expect(app.verdict).toContainText("Not vectorized");
+  await expect(app.source.locator(".cm-lintRange-warning").first()).toBeVisible();
+  await app.show("Remarks");
+  await expect(app.view).toContainText("CantIdentifyArrayBounds");
+  const fixes = page.getByRole("list", { name: "Fixes" });
+  await fixes.getByRole("button", { name: /restrict/ }).click();
+  await expect(app.editor).toContainText("restrict");
+  await expect(app.verdict).toContainText("Vectorized at");
+  await expect(fixes).toContainText(/Applied.*overlap/);
+  await app.button("Undo").click();
+  await expect(app.editor).not.toContainText("restrict");
+
+  await app.pick("needs-fast-math");
+  await fixes.getByRole("button", { name: /fast-math/i }).click();
+  await expect(app.verdict).toContainText("Vectorized at");
+  await app.button("Undo").click();
+  await expect(app.verdict).toContainText("Not vectorized");
+});
+
+test("slices are drawn, and follow the mode and the threshold", async ({ app, page }) => {
+  await app.open("#example=vector-slices");
+  await app.show("Slices");
+  const cutBars = app.view.getByRole("img", { name: "<2 x i16>, <2 x i16>, i16" });
+  await expect(cutBars).toHaveCount(1);
+  await expect(app.view.getByRole("listitem").filter({ hasText: "%kept" })).toContainText("left whole");
+  await app.button("Force").click();
+  await expect(cutBars).toHaveCount(2);
+  await app.button("Unsliced").click();
+  await expect(app.output).not.toContainText("largephi");
+  await app.button("Off").click();
+  await expect(cutBars).toHaveCount(0);
+  await app.button("Auto").click();
+  await page.getByLabel("Threshold in bits").fill("80");
+  await expect(app.view).toContainText("No vector PHI here has more than 80 bits");
+});
+
+test("the map gives estimates, marks the model's choice and sets the sliders", async ({ app }) => {
+  await app.open();
+  await app.show("VF × UF map");
+  await expect(app.view.getByRole("table")).toHaveAttribute("aria-busy", "false");
+  await expect(app.view).toContainText("Estimates");
+  await expect(app.view.getByRole("img", { name: "the model's choice" })).toHaveCount(1);
+  const cell = app.view.getByRole("button", { name: /^VF 16, UF 2:/ });
+  await expect(cell).toContainText(/\d+ VGPRs · \d+ waves/);
+  await cell.click();
+  await expect(app.plan).toContainText("VF={16},UF={2}");
+  await expect(cell).toHaveAttribute("aria-current", "true");
+  expect(await app.copied("Copy opt | llc command")).toMatch(/opt.*-force-vector-width=16.*\|\s*llc/s);
+  expect((await app.downloaded("Download input.ll for the command")).text).toContain("@dot");
+});
+
+test("the checker gives a badge, and the lane view steps through edited inputs", async ({ app, page }) => {
+  const source = "int clip(int *a, int n) { int s = 0; for (int i = 0; i < n; i++) { s += a[i]; if (a[i] < 0) a[i] = 0; } return s; }";
+  await app.open(fragmentOf(source, { target: "x86-64-v3" }));
+  await expect(page.getByRole("button", { name: /^Equal on \d+ inputs/ })).toBeVisible();
+  await app.show("Run");
+  await page.getByLabel("Input n").fill("8");
+  await page.getByLabel("Input a").fill("1 -2 3 4 -5 6 7 -8");
+  await expect(app.view).toContainText("Returns 6");
+  await expect(app.view).toContainText("Vector iteration 1 of 2");
+  await app.button("Next iteration").click();
+  const lanesOf = (text) => app.view.getByRole("row").filter({ hasText: text }).first().locator(".lane");
+  await expect(lanesOf("= load")).toHaveText(["-5", "6", "7", "-8"]);
+  await expect(lanesOf("icmp slt")).toHaveText(["on", "off", "off", "on"]);
+  await expect(app.view.getByRole("list", { name: "Cells of a" }).getByRole("listitem")).toHaveText(["0", "1", "2", "3", "4RW", "5R", "6R", "7RW"]);
+  await page.getByLabel("Input n").fill("eight");
+  await expect(app.view.locator(".warn")).toContainText("eight");
+
+  await app.pick("vector-variant");
+  await app.button("Not checked").click();
+  await expect(page.locator(".menu-panel")).toContainText("shade");
+});
