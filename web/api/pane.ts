@@ -4,7 +4,7 @@ import type { Item, Mention, Pane, Role } from "./types.js";
 
 const NONE = 0xffff_ffff;
 const NO_LANE = 0x7fff_ffff;
-const ROLES: readonly Role[] = ["plain", "broadcast", "pack", "extract", "slice"];
+const ROLES: readonly Role[] = ["plain", "broadcast", "pack", "extract", "slice", "check"];
 
 function rows<T>(table: Uint32Array, width: number, read: (cell: (column: number) => number) => T): T[] {
   let row = 0;

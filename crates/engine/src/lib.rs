@@ -6,8 +6,16 @@
 
 extern crate alloc;
 
+mod command;
 mod data;
+mod emit;
+mod fixes;
+mod panes;
+mod pipeline;
 mod program;
+mod report;
+mod running;
+mod slices;
 mod source;
 
 pub use data::*;

@@ -1,27 +1,77 @@
-//! A source that has been read, and the requests it answers.
+//! A source that has been read: the work done once per edit.
 
-use alloc::string::String;
+use alloc::format;
 use alloc::vec::Vec;
+use core::cell::OnceCell;
 
+use vplay_ir::parse::{DefaultTarget, parse_with};
+use vplay_ir::{self as ir, HashMap, Module, Name};
+use vplay_target::Target as Machine;
+
+use crate::pipeline::Unit;
 use crate::source::Source;
-use crate::*;
+use crate::{Error, FunctionInfo, Language, OpenOptions, Positions, ProgramInfo, Severity, Target};
 
-/// A source that has been read.
+/// A source that has been read. Each function is prepared and analysed once, when it is first asked for.
 pub struct Program {
     info: ProgramInfo,
+    pub(crate) options: OpenOptions,
+    pub(crate) source: Source,
+    pub(crate) machine: Machine,
+    module: Option<Module>,
+    /// One for each function of the module.
+    pub(crate) units: Vec<Unit>,
+    by_name: HashMap<Name, usize>,
+    /// The function to show when none is named, without and with `as_llvm`.
+    pub(crate) first_choice: [OnceCell<Option<usize>>; 2],
 }
 
+const TARGETS: [(Target, Machine); 7] = [
+    (Target::Gfx90a, Machine::Gfx90a),
+    (Target::Gfx942, Machine::Gfx942),
+    (Target::Gfx1100, Machine::Gfx1100),
+    (Target::X86_64V3, Machine::X86_64V3),
+    (Target::X86_64V4, Machine::X86_64V4),
+    (Target::Aarch64Sve, Machine::Aarch64Sve),
+    (Target::Riscv64V, Machine::Riscv64V),
+];
+
 impl Program {
-    /// Reads a source. Its errors are in [`Program::info`].
+    /// Reads a source. If it has errors they are in [`Program::info`], and every request fails.
     pub fn open(text: &str, options: &OpenOptions) -> Program {
-        let (source, diagnostics) = match Source::new(text, options.positions) {
-            Ok(source) => (source, Vec::new()),
-            Err(error) => (Source::default(), alloc::vec![Source::default().diagnostic(error)]),
+        let (source, refusal) = match Source::new(text, options.positions) {
+            Ok(source) => (source, None),
+            Err(refusal) => (Source::default(), Some(refusal)),
         };
         let language = options.language.unwrap_or_else(|| source.language());
-        let target = options.target.unwrap_or_default();
-        let valid = diagnostics.is_empty();
-        Program { info: ProgramInfo { valid, language, target, diagnostics, functions: Vec::new() } }
+        let asked = TARGETS.iter().find(|pair| Some(pair.0) == options.target).map(|pair| pair.1);
+        let (module, mut diagnostics) = match refusal {
+            Some(refusal) => (None, alloc::vec![refusal]),
+            None => read(&source.text, language, asked.unwrap_or(Machine::Gfx90a), options.fast_math),
+        };
+        let machine = asked.or_else(|| own_target(module.as_ref()?, &mut diagnostics)).unwrap_or(Machine::Gfx90a);
+        let signatures = || module.iter().flat_map(|module| &module.functions).map(|function| &function.signature);
+        Program {
+            info: ProgramInfo {
+                valid: module.is_some(),
+                language,
+                target: TARGETS.iter().find(|pair| pair.1 == machine).map(|pair| pair.0).unwrap_or_default(),
+                diagnostics: diagnostics.into_iter().map(|diagnostic| source.diagnostic(diagnostic)).collect(),
+                functions: signatures()
+                    .map(|signature| FunctionInfo {
+                        name: signature.name.as_str().into(),
+                        span: source.span(signature.span),
+                    })
+                    .collect(),
+            },
+            units: signatures().map(|_| Unit::default()).collect(),
+            by_name: signatures().map(|signature| signature.name.clone()).zip(0..).collect(),
+            options: options.clone(),
+            first_choice: Default::default(),
+            source,
+            machine,
+            module,
+        }
     }
 
     /// What reading the source found.
@@ -29,39 +79,50 @@ impl Program {
         &self.info
     }
 
-    /// Vectorizes one function.
-    pub fn vectorize(&self, options: &Options) -> Result<Report, Error> {
-        options.vf.validate().and(options.uf.validate()).map_err(Error::usage)?;
-        Ok(Report::default())
+    pub(crate) fn positions(&self) -> Positions {
+        self.options.positions
     }
 
-    /// Prints the whole module.
-    pub fn emit_module(&self, _: &Options, _: Emit) -> Result<String, Error> {
-        Err(Error::usage("the program has no function".into()))
+    /// The module, or the first error.
+    pub(crate) fn module(&self) -> Result<&Module, Error> {
+        self.module.as_ref().ok_or_else(|| {
+            let first = self.info.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error);
+            Error::input(first.map_or("the source has errors".into(), |error| match error.line.zip(error.column) {
+                Some((line, column)) => format!("{line}:{column}: {}", error.message),
+                None => error.message.clone(),
+            }))
+        })
     }
 
-    /// Estimates one loop.
-    pub fn estimate(&self, _: &Options) -> Result<Estimate, Error> {
-        Err(Error::usage("the program has no function".into()))
+    /// The position of the function called `name`.
+    pub(crate) fn find(&self, name: &str) -> Result<usize, Error> {
+        let found = self.by_name.get(name).or_else(|| self.by_name.get(name.strip_prefix('@')?));
+        found.copied().ok_or_else(|| {
+            let names: Vec<_> = self.info.functions.iter().take(8).map(|function| function.name.as_str()).collect();
+            let more = if self.info.functions.len() > names.len() { " and more" } else { "" };
+            let known = if names.is_empty() { "none".into() } else { names.join(", ") };
+            Error::usage(format!("there is no function '{name}'; the source defines {known}{more}"))
+        })
     }
+}
 
-    /// Tries fixes.
-    pub fn fixes(&self, _: &Options) -> Result<Vec<Fix>, Error> {
-        Ok(Vec::new())
+fn read(text: &str, language: Language, machine: Machine, fast_math: bool) -> (Option<Module>, Vec<ir::Diagnostic>) {
+    match language {
+        Language::C => {
+            let _ = fast_math;
+            (None, alloc::vec![ir::Diagnostic::error("no-c", ir::Span::NONE, "C is not read yet")])
+        }
+        Language::Llvm => {
+            parse_with(text, Some(DefaultTarget { triple: machine.triple(), layout: machine.data_layout_text() }))
+        }
     }
+}
 
-    /// Compares the function before and after.
-    pub fn check(&self, _: &Options, _: &CheckOptions) -> Result<Check, Error> {
-        Err(Error::usage("the program has no function".into()))
+fn own_target(module: &Module, diagnostics: &mut Vec<ir::Diagnostic>) -> Option<Machine> {
+    let (own, triple) = (Machine::of_module(module), &module.context.triple);
+    if own.is_none() && !triple.is_empty() {
+        let message = format!("vplay has no model of the target `{triple}`, so it uses gfx90a's rules and costs");
+        diagnostics.push(ir::Diagnostic::note("unknown-target", ir::Span::NONE, message));
     }
-
-    /// Runs the vectorized function.
-    pub fn trace(&self, _: &Options, _: &[Argument]) -> Result<Trace, Error> {
-        Err(Error::usage("the program has no function".into()))
-    }
-
-    /// The `opt | llc` command.
-    pub fn llvm_command(&self, _: &Options) -> Result<String, Error> {
-        Err(Error::usage("the program has no function".into()))
-    }
+    own
 }

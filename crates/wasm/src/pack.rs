@@ -42,6 +42,7 @@ fn item(item: &Item) -> [u32; 8] {
         Role::Pack => 2,
         Role::Extract => 3,
         Role::Slice => 4,
+        Role::Check => 5,
         _ => 0,
     };
     [

@@ -35,7 +35,7 @@ pub struct Item {
     pub span: Span,
     /// The place in the source that it comes from.
     pub source: Option<Span>,
-    /// The id of the recipe that it is or that made it, if that is in the plan of the report's loop.
+    /// The id of the recipe that it is or that made it. The plans of one function share no id.
     pub recipe: Option<u32>,
     /// Its unrolled part.
     pub part: Option<u32>,
@@ -61,6 +61,8 @@ pub enum Role {
     Extract,
     /// It is a slice of a broken PHI, or cuts or rejoins one.
     Slice,
+    /// It belongs to a runtime check or a trip count.
+    Check,
 }
 
 /// A place in a pane that names a value.

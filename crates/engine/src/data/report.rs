@@ -119,7 +119,7 @@ pub struct LargePhi {
     pub interesting: u32,
     /// The place in the source that it comes from.
     pub source: Option<Span>,
-    /// The id of the recipe that made it, if that is in the plan of the report's loop.
+    /// The id of the recipe that made it.
     pub recipe: Option<u32>,
 }
 

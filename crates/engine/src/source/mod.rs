@@ -67,13 +67,8 @@ impl Source {
         detect::language(&self.text)
     }
 
-    /// The caller's offset for a byte of the clean text.
-    pub fn offset(&self, byte: u32) -> u32 {
-        self.offsets.get(byte)
-    }
-
     pub fn span(&self, span: ir::Span) -> Option<Span> {
-        (!span.is_none()).then(|| Span { start: self.offset(span.start), end: self.offset(span.end) })
+        (!span.is_none()).then(|| self.offsets.span(span))
     }
 
     /// The line of a span's start, from 1.

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::Positions;
+use crate::{Positions, Span};
 
 /// The points at which the two counts drift apart. Between them both advance together, so ASCII needs none.
 #[derive(Default)]
@@ -33,7 +33,11 @@ impl Offsets {
         }
     }
 
-    pub fn get(&self, byte: u32) -> u32 {
+    pub fn span(&self, span: vplay_ir::Span) -> Span {
+        Span { start: self.get(span.start), end: self.get(span.end) }
+    }
+
+    fn get(&self, byte: u32) -> u32 {
         match self.anchors[..self.anchors.partition_point(|&(at, _)| at <= byte)].last() {
             Some(&(at, theirs)) => theirs + (byte - at),
             None => byte,

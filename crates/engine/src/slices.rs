@@ -1,0 +1,45 @@
+//! Breaks large PHIs as the options say, and describes what became of them.
+
+use alloc::vec::Vec;
+
+use vplay_amdgpu::{self as amdgpu, SliceOptions};
+use vplay_ir::Function;
+use vplay_ir::print::Names;
+
+use crate::panes::type_text;
+use crate::source::Source;
+use crate::{LargePhi, Options, Slice, SliceMode};
+
+pub(crate) const DEFAULT_THRESHOLD: u32 = 32;
+
+pub(crate) fn slice(function: &mut Function, options: &Options) -> Vec<amdgpu::LargePhi> {
+    let mode = match options.slice {
+        SliceMode::Auto => amdgpu::SliceMode::Auto,
+        SliceMode::Force => amdgpu::SliceMode::Force,
+        SliceMode::Off => amdgpu::SliceMode::Off,
+    };
+    let threshold_bits = options.slice_threshold.unwrap_or(DEFAULT_THRESHOLD);
+    amdgpu::break_large_phis(function, SliceOptions { mode, threshold_bits })
+}
+
+/// `names` are those of the function before slicing.
+pub(crate) fn describe(phi: &amdgpu::LargePhi, function: &Function, names: &Names, source: &Source) -> LargePhi {
+    let slice = |slice: &amdgpu::Slice| Slice {
+        r#type: type_text(&function.context, slice.ty),
+        first: slice.first,
+        count: slice.count,
+    };
+    LargePhi {
+        name: names.value(phi.phi).into(),
+        r#type: type_text(&function.context, phi.ty),
+        elements: phi.ty.fixed_lanes().unwrap_or(1),
+        element_bits: phi.element_bits,
+        slices: phi.slices.iter().map(slice).collect(),
+        broken: phi.verdict.is_broken(),
+        reason: phi.reason(),
+        chain: phi.chain.phis,
+        interesting: phi.chain.interesting,
+        source: source.span(phi.origin.span),
+        recipe: phi.origin.recipe,
+    }
+}
