@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { memoryOverTime, stepTimes } from "./bench/engine.mjs";
 import { GROWING, dotProduct, kernels, withCopies } from "./bench/inputs.mjs";
 import { llvmPassTime, measureProcess, opt, scratch, vplay } from "./bench/native.mjs";
+import { sliderTimes } from "./bench/page.mjs";
 import { buildLibrary } from "./lib/library.mjs";
 import { chosenParts, fail, root, run, step } from "./lib/shell.mjs";
 import { buildSite } from "./lib/site.mjs";
@@ -88,11 +89,25 @@ async function engine() {
   });
 }
 
+async function sliders() {
+  const { withPage } = await import("./lib/browser.mjs");
+  await withPage(join(root, "dist"), async (page, url) => {
+    await page.goto(url);
+    await page.getByRole("status").getByText("Vectorized").waitFor();
+    const { steps, longestTask } = await page.evaluate(sliderTimes);
+    const high = percentile(steps, 0.95);
+    const result = `${show(high)} ms; the median of ${steps.length} steps is ${show(percentile(steps, 0.5))} ms`;
+    row("slider event to updated panes, 95th percentile over the examples", result, "16 ms", high <= 16);
+    const longest = longestTask === 0 ? "none over 50 ms" : `${show(longestTask)} ms`;
+    row("longest main-thread task at VF 64 and UF 16, over the examples", longest, "50 ms", longestTask === 0);
+  });
+}
+
 async function sizes() {
   for (const { name, kb, limit } of await measureSizes()) row(name, `${show(kb)} KB`, `${limit} KB`, kb <= limit);
 }
 
-const parts = chosenParts({ engine, process: processes, scaling, sizes });
+const parts = chosenParts({ engine, page: sliders, process: processes, scaling, sizes });
 const needs = (/** @type {string[]} */ ...names) => parts.some(([name]) => names.includes(name));
 
 ensureNpmPackages();

@@ -3,16 +3,38 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, lines, test } from "./support/fixtures";
 
-const VIEWS = { Remarks: ".remarks", Inspector: ".inspector", Timeline: ".timeline", Graph: ".graph-block", Slices: ".phis", "VF × UF map": ".map[aria-busy=false]", Run: ".lanes" };
+const VIEWS = {
+  Remarks: ".remarks",
+  Inspector: ".inspector",
+  Timeline: ".timeline",
+  Graph: ".graph-block",
+  Slices: ".phis",
+  "VF × UF map": ".map[aria-busy=false]",
+  Run: ".lanes",
+};
 
 async function expectUsable(page, where, scope = "body") {
-  const { violations } = await new AxeBuilder({ page }).include(scope).setLegacyMode().options({ resultTypes: ["violations"] }).analyze();
+  const { violations } = await new AxeBuilder({ page })
+    .include(scope)
+    .setLegacyMode()
+    .options({ resultTypes: ["violations"] })
+    .analyze();
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  expect.soft(serious.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`)), where).toEqual([]);
-  expect.soft(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth), `sideways overflow of ${where}`).toBeLessThanOrEqual(0);
+  expect
+    .soft(
+      serious.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`)),
+      where,
+    )
+    .toEqual([]);
+  expect
+    .soft(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth), `sideways overflow of ${where}`)
+    .toBeLessThanOrEqual(0);
 }
 
-for (const [colorScheme, width] of [["light", 1440], ["dark", 380]]) {
+for (const [colorScheme, width] of [
+  ["light", 1440],
+  ["dark", 380],
+]) {
   test(`every view passes axe and fits, ${colorScheme} at ${width} px`, async ({ app, page, site }) => {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 800 });
@@ -43,10 +65,18 @@ test("the theme follows the system until it is switched", async ({ app, page }) 
   await expect(page.locator(".app")).toHaveCSS("background-color", "rgb(255, 255, 255)");
 });
 
-test("the keyboard alone moves a slider, leaves the editor, selects a recipe and inspects it", async ({ app, page }) => {
+test("the keyboard alone moves a slider, leaves the editor, selects a recipe and inspects it", async ({
+  app,
+  page,
+}) => {
   const { keyboard } = page;
   async function tabTo(target) {
-    for (let presses = 0; presses < 30 && !(await target.evaluate((element) => element === document.activeElement)); presses++) await keyboard.press("Tab");
+    for (
+      let presses = 0;
+      presses < 30 && !(await target.evaluate((element) => element === document.activeElement));
+      presses++
+    )
+      await keyboard.press("Tab");
     await expect(target).toBeFocused();
   }
   await app.open();

@@ -5,7 +5,8 @@ import { dist, expect, fragmentOf, lines, partsOf, SUM, test as base } from "./s
 import { serve } from "./support/server";
 
 const ESCAPED = SUM.replace("<", "&lt;");
-const element = (attributes = "") => `<vplay-playground vf="4" uf="1" ${attributes}><pre><code>${ESCAPED}</code></pre></vplay-playground>`;
+const element = (attributes = "") =>
+  `<vplay-playground vf="4" uf="1" ${attributes}><pre><code>${ESCAPED}</code></pre></vplay-playground>`;
 const doc = (name) => readFileSync(new URL(`../../docs/${name}`, import.meta.url), "utf8");
 
 const test = base.extend({
@@ -39,7 +40,9 @@ test("it works from another origin under the documented policy", async ({ visit,
 test("the source is its text, a code block or a file", async ({ visit }) => {
   const bare = `<vplay-playground panes="source">\n    ${ESCAPED.replaceAll("\n", "\n    ")}\n  </vplay-playground>`;
   const fetched = (file) => `<vplay-playground panes="source" src="${file}">fallback</vplay-playground>`;
-  const all = await visit(bare + element('panes="source"') + fetched("sum.c") + fetched("missing.c"), { pages: { "sum.c": SUM } });
+  const all = await visit(bare + element('panes="source"') + fetched("sum.c") + fetched("missing.c"), {
+    pages: { "sum.c": SUM },
+  });
   for (const index of [0, 1, 2]) {
     await expect(partsOf(all.nth(index)).editor).toContainText("total += a[i]");
     await expect(all.nth(index)).toHaveJSProperty("source", SUM);
@@ -50,7 +53,10 @@ test("the source is its text, a code block or a file", async ({ visit }) => {
 });
 
 test("the released attributes are there, and documented", async ({ visit }) => {
-  const released = "vf uf target language function loop tail fast-math as-llvm slice slice-threshold panes output transform skeleton wrap readonly theme src playground".split(" ");
+  const released =
+    "vf uf target language function loop tail fast-math as-llvm slice slice-threshold panes output transform skeleton wrap readonly theme src playground".split(
+      " ",
+    );
   const observed = await (await visit(element())).evaluate((playground) => playground.constructor.observedAttributes);
   expect(observed).toEqual(expect.arrayContaining(released));
   expect(observed.filter((name) => !doc("element.md").includes(`| \`${name}\` |`))).toEqual([]);
@@ -116,7 +122,11 @@ test("it follows the host's theme and variables, and fits its column and content
   await expect.poll(async () => (await parts.source.boundingBox()).height).toBe(source.height + 20);
 });
 
-test("twenty elements load late, share one worker and one module, and let go when removed", async ({ visit, page, site }) => {
+test("twenty elements load late, share one worker and one module, and let go when removed", async ({
+  visit,
+  page,
+  site,
+}) => {
   site.requests.length = 0;
   const all = await visit(`<div style="height: 4000px"></div>${element('panes="vplan"').repeat(20)}`);
   await page.waitForLoadState("networkidle");
@@ -171,7 +181,14 @@ test("both of the Embed button's snippets work", async ({ app, page, visit }) =>
 
 test("the tutorial goes from the first plan to sliced PHIs", async ({ page, site }) => {
   await page.goto(`${site.url}tutorial.html`);
-  const expected = [/buildVPlan0.*EMIT/, /CLONE.*WIDEN/, /bin\.rdx|middle\.block/, /pred\.store/, /Not vectorized/, /sliced into 4/];
+  const expected = [
+    /buildVPlan0.*EMIT/,
+    /CLONE.*WIDEN/,
+    /bin\.rdx|middle\.block/,
+    /pred\.store/,
+    /Not vectorized/,
+    /sliced into 4/,
+  ];
   for (const [index, text] of expected.entries()) {
     const playground = page.locator("vplay-playground").nth(index);
     await playground.scrollIntoViewIfNeeded();

@@ -6,7 +6,15 @@ import { expect, test } from "./support/fixtures";
 
 /** What the plan or the output must hold. Together they cover every kind of recipe. */
 const SHOWS = {
-  "dot-product": ["CANONICAL-INDUCTION", "WIDEN-REDUCTION-PHI", "SCALAR-STEPS", "vector-pointer", "EXPAND SCEV", "IR   ", "largephi"],
+  "dot-product": [
+    "CANONICAL-INDUCTION",
+    "WIDEN-REDUCTION-PHI",
+    "SCALAR-STEPS",
+    "vector-pointer",
+    "EXPAND SCEV",
+    "IR   ",
+    "largephi",
+  ],
   saxpy: ["broadcast.splat"],
   "hip-kernel": ["amdgpu_kernel"],
   "opencl-kernel": ["load <4 x half>, ptr addrspace(1)"],
@@ -47,10 +55,15 @@ const SHOWS = {
   "partial-reduction": ["EXPRESSION", "partial.reduce.add"],
 };
 
-const VERDICTS = { "Beyond LLVM 22": /^Vectorized at .*Goes beyond LLVM 22/, "Rightly left scalar": /^Not vectorized \S/ };
+const VERDICTS = {
+  "Beyond LLVM 22": /^Vectorized at .*Goes beyond LLVM 22/,
+  "Rightly left scalar": /^Not vectorized \S/,
+};
 
 test("every example has a source, and every source an example", () => {
-  const files = readdirSync(new URL("../../web/examples/sources", import.meta.url)).map((file) => file.replace(/\.\w+$/, ""));
+  const files = readdirSync(new URL("../../web/examples/sources", import.meta.url)).map((file) =>
+    file.replace(/\.\w+$/, ""),
+  );
   expect(EXAMPLES.map(({ id }) => id).sort()).toEqual(files.sort());
   expect(files).toEqual(expect.arrayContaining(Object.keys(SHOWS)));
 });
@@ -61,10 +74,17 @@ for (const { title, examples } of EXAMPLE_GROUPS) {
     for (const { id, watch } of examples) {
       await app.pick(id);
       await expect(app.source).toContainText(watch);
-      expect.soft(await app.verdict.textContent(), id).toMatch(id === "vector-slices" ? /^No loop/ : (VERDICTS[title] ?? /^Vectorized at/));
+      expect
+        .soft(await app.verdict.textContent(), id)
+        .toMatch(id === "vector-slices" ? /^No loop/ : (VERDICTS[title] ?? /^Vectorized at/));
       if (!SHOWS[id]) continue;
       const shown = (await app.copied("Copy VPlan")) + (await app.copied("Copy AMDGPU"));
-      expect.soft(SHOWS[id].filter((text) => !shown.includes(text)), `missing from ${id}`).toEqual([]);
+      expect
+        .soft(
+          SHOWS[id].filter((text) => !shown.includes(text)),
+          `missing from ${id}`,
+        )
+        .toEqual([]);
     }
   });
 }

@@ -11,7 +11,9 @@ import { serve } from "./support/server";
 function writeRecipe(heading, elementFolder, otherFiles = {}) {
   const folder = test.info().outputPath("site");
   const sections = readFileSync(new URL("../../docs/embedding.md", import.meta.url), "utf8").split(/^## /m);
-  const listed = sections.find((section) => section.startsWith(heading)).matchAll(/^`([^`]+)`:\n\n(`{3,})\w+\n(.*?)^\2$/gms);
+  const listed = sections
+    .find((section) => section.startsWith(heading))
+    .matchAll(/^`([^`]+)`:\n\n(`{3,})\w+\n(.*?)^\2$/gms);
   for (const [name, text] of [...Object.entries(otherFiles), ...[...listed].map((match) => [match[1], match[3]])]) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), text);
@@ -50,7 +52,10 @@ test("a page opened from a file", async ({ page }) => {
 });
 
 test("mdBook, in its light and dark themes", async ({ page }) => {
-  const book = { "book.toml": '[book]\ntitle = "Loops"\n', "src/SUMMARY.md": "- [Sums](loops/sums.md)\n- [Next](next.md)\n" };
+  const book = {
+    "book.toml": '[book]\ntitle = "Loops"\n',
+    "src/SUMMARY.md": "- [Sums](loops/sums.md)\n- [Next](next.md)\n",
+  };
   const folder = writeRecipe("mdBook", "src/vplay", book);
   execFileSync(mdbook(), ["build"], { cwd: folder, stdio: "pipe" });
   await expectLiveWhenServed(page, join(folder, "book"), "loops/sums.html");

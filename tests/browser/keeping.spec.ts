@@ -37,7 +37,10 @@ test("released links and drafts open whole", async ({ app, page }) => {
   };
   for (const { fragment, storage = {}, state } of released) {
     await page.goto("about:blank");
-    await page.addInitScript((entries) => location.protocol === "http:" && Object.assign(localStorage, entries), storage);
+    await page.addInitScript(
+      (entries) => location.protocol === "http:" && Object.assign(localStorage, entries),
+      storage,
+    );
     await app.open(fragment);
     expect(await shared()).toMatchObject(state);
   }
@@ -67,7 +70,11 @@ test("a draft survives a reload, a link, an example, and edits to those", async 
   await app.type(SUM.replace("sum", "third"));
   await page.reload();
   await expect(app.editor).toContainText("int third(");
-  await expect(app.picker.locator("optgroup[label='Your drafts'] option")).toHaveText([/^third/, /^theirs_edited/, /^mine/]);
+  await expect(app.picker.locator("optgroup[label='Your drafts'] option")).toHaveText([
+    /^third/,
+    /^theirs_edited/,
+    /^mine/,
+  ]);
   await app.pick(draft);
   await expect(app.editor).toContainText("int mine(");
 

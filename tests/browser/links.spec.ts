@@ -46,7 +46,9 @@ test("a slider step keeps the scroll position and briefly marks what changed", a
 test("the skeleton folds away, as a whole or block by block", async ({ app }) => {
   await app.open();
   await expect(app.plan).not.toContainText("compute-reduction-result");
-  await lines(app.plan, /^middle\.block:/).getByTitle("Unfold").click();
+  await lines(app.plan, /^middle\.block:/)
+    .getByTitle("Unfold")
+    .click();
   await app.setVf(8);
   await expect(app.plan).toContainText("VF={8}");
   await expect(app.plan).toContainText("compute-reduction-result");
@@ -58,7 +60,10 @@ test("the skeleton folds away, as a whole or block by block", async ({ app }) =>
   await expect(app.output).toContainText("min.iters.check");
 });
 
-test("markup and non-BMP characters in names stay text, and highlights land in the right place", async ({ app, page }) => {
+test("markup and non-BMP characters in names stay text, and highlights land in the right place", async ({
+  app,
+  page,
+}) => {
   const name = '"<script>window.ran=1</script>𝒳😀"';
   const source = `; 😀😀 <img src=x onerror="window.ran=1">
 define void @${name}(ptr %a, i64 %n) {

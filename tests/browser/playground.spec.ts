@@ -2,7 +2,11 @@ import { execFileSync } from "node:child_process";
 import { llvmTool } from "../../scripts/lib/system.mjs";
 import { expect, fragmentOf, lines, SUM, test } from "./support/fixtures";
 
-test("the first screen shows a reduction whose PHIs split as VF grows, and asks no other origin", async ({ app, page, site }) => {
+test("the first screen shows a reduction whose PHIs split as VF grows, and asks no other origin", async ({
+  app,
+  page,
+  site,
+}) => {
   const requests = [];
   page.on("request", (request) => requests.push(request.url()));
   await app.open();
@@ -40,7 +44,18 @@ test("a burst of slider steps ends on the last, skips some, and parses nothing",
 });
 
 test("clang's IR can be pasted, and the download is a module that LLVM accepts", async ({ app }) => {
-  const flags = ["--target=amdgcn-amd-amdhsa", "-mcpu=gfx90a", "-nogpulib", "-O1", "-S", "-emit-llvm", "-xc", "-", "-o", "-"];
+  const flags = [
+    "--target=amdgcn-amd-amdhsa",
+    "-mcpu=gfx90a",
+    "-nogpulib",
+    "-O1",
+    "-S",
+    "-emit-llvm",
+    "-xc",
+    "-",
+    "-o",
+    "-",
+  ];
   const input = "long mix(const short *a, int n) { long h = 1; for (int i = 0; i < n; i++) h ^= a[i] * 5; return h; }";
   await app.open();
   await app.type(execFileSync(llvmTool("clang"), flags, { input, encoding: "utf8" }));
@@ -51,7 +66,9 @@ test("clang's IR can be pasted, and the download is a module that LLVM accepts",
   expect(await app.copied("Copy VPlan")).toContain("middle.block:");
   const { name, text } = await app.downloaded("Download AMDGPU");
   expect(name).toBe("mix.sliced.ll");
-  expect(execFileSync(llvmTool("opt"), ["-passes=verify", "-S"], { input: text, encoding: "utf8" })).toContain("largephi");
+  expect(execFileSync(llvmTool("opt"), ["-passes=verify", "-S"], { input: text, encoding: "utf8" })).toContain(
+    "largephi",
+  );
 });
 
 test("an error is marked in place while the last good output stays, dimmed", async ({ app }) => {
@@ -130,7 +147,8 @@ test("the prepared IR shows beside the source, and repairs are listed", async ({
 
 test("a file can be opened in UTF-16, or dropped; bitcode is refused", async ({ app, page }) => {
   await app.open();
-  const choose = (name, buffer) => page.locator("input[type=file]").setInputFiles({ name, mimeType: "text/plain", buffer });
+  const choose = (name, buffer) =>
+    page.locator("input[type=file]").setInputFiles({ name, mimeType: "text/plain", buffer });
   await choose("windows.c", Buffer.from(`\ufeff${SUM.replaceAll("\n", "\r\n")}`, "utf16le"));
   await expect(app.output).toContainText("@sum");
   expect((await app.downloaded("Download Source")).text).toBe(SUM);
@@ -139,11 +157,14 @@ test("a file can be opened in UTF-16, or dropped; bitcode is refused", async ({ 
   await expect(page.getByRole("alert")).toContainText("llvm-dis");
   await expect(app.source).toContainText("int sum(");
 
-  const dataTransfer = await page.evaluateHandle((text) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([text], "dropped.c"));
-    return transfer;
-  }, SUM.replace("sum", "dropped"));
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "dropped.c"));
+      return transfer;
+    },
+    SUM.replace("sum", "dropped"),
+  );
   await app.editor.dispatchEvent("drop", { dataTransfer });
   await expect(app.output).toContainText("@dropped");
   await expect(app.picker).toContainText("windows.c");

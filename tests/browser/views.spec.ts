@@ -15,7 +15,9 @@ test("the inspector explains a recipe and links to its neighbours", async ({ app
   await expect(app.view.locator(".about pre")).toContainText("INTERLEAVE-GROUP");
 
   await app.pick("transform-state");
-  await lines(app.plan, /(REPLICATE|CLONE) .* = load/).first().click();
+  await lines(app.plan, /(REPLICATE|CLONE) .* = load/)
+    .first()
+    .click();
   await expect(list("Instructions")).toContainText("lane 3 · packed");
 });
 
@@ -28,7 +30,10 @@ test("the timeline steps through the transforms as diffs", async ({ app, page })
   await page.keyboard.press("Home");
   await expect(app.plan.locator(".step-bar")).toContainText("buildVPlan0");
   await expect(app.plan).not.toContainText("WIDEN-REDUCTION-PHI");
-  await app.view.getByRole("button", { name: /no change/ }).first().click();
+  await app.view
+    .getByRole("button", { name: /no change/ })
+    .first()
+    .click();
   await expect(app.plan).toContainText("It changes nothing here.");
   await expect(app.plan.locator(".added-line, .removed-line")).toHaveCount(0);
   await app.button("Back to the finished plan").click();
@@ -44,7 +49,12 @@ test("the graph loads on demand, nests its regions, pans, zooms and saves", asyn
   const region = (name) => app.view.locator(".graph-region", { hasText: name }).locator("rect").boundingBox();
   const [loop, inner] = [await region("vector loop"), await region("pred.store")];
   expect(fetchedLayout()).toBe(true);
-  expect(inner.x > loop.x && inner.y > loop.y && inner.x + inner.width < loop.x + loop.width && inner.y + inner.height < loop.y + loop.height).toBe(true);
+  expect(
+    inner.x > loop.x &&
+      inner.y > loop.y &&
+      inner.x + inner.width < loop.x + loop.width &&
+      inner.y + inner.height < loop.y + loop.height,
+  ).toBe(true);
 
   const canvas = await app.view.boundingBox();
   await page.mouse.move(canvas.x + 20, canvas.y + 20);
@@ -56,7 +66,10 @@ test("the graph loads on demand, nests its regions, pans, zooms and saves", asyn
   await expect.poll(async () => (await region("vector loop")).width / loop.width).toBeCloseTo(1.25, 1);
 
   const { text } = await app.downloaded("Save as SVG");
-  const saved = await page.evaluate((svg) => new DOMParser().parseFromString(svg, "image/svg+xml").documentElement.textContent, text);
+  const saved = await page.evaluate(
+    (svg) => new DOMParser().parseFromString(svg, "image/svg+xml").documentElement.textContent,
+    text,
+  );
   expect(saved).toContain("BRANCH-ON-MASK");
   expect(saved).not.toContain("error");
 });
@@ -115,7 +128,8 @@ test("the map gives estimates, marks the model's choice and sets the sliders", a
 });
 
 test("the checker gives a badge, and the lane view steps through edited inputs", async ({ app, page }) => {
-  const source = "int clip(int *a, int n) { int s = 0; for (int i = 0; i < n; i++) { s += a[i]; if (a[i] < 0) a[i] = 0; } return s; }";
+  const source =
+    "int clip(int *a, int n) { int s = 0; for (int i = 0; i < n; i++) { s += a[i]; if (a[i] < 0) a[i] = 0; } return s; }";
   await app.open(fragmentOf(source, { target: "x86-64-v3" }));
   await expect(page.getByRole("button", { name: /^Equal on \d+ inputs/ })).toBeVisible();
   await app.show("Run");
@@ -127,7 +141,16 @@ test("the checker gives a badge, and the lane view steps through edited inputs",
   const lanesOf = (text) => app.view.getByRole("row").filter({ hasText: text }).first().locator(".lane");
   await expect(lanesOf("= load")).toHaveText(["-5", "6", "7", "-8"]);
   await expect(lanesOf("icmp slt")).toHaveText(["on", "off", "off", "on"]);
-  await expect(app.view.getByRole("list", { name: "Cells of a" }).getByRole("listitem")).toHaveText(["0", "1", "2", "3", "4RW", "5R", "6R", "7RW"]);
+  await expect(app.view.getByRole("list", { name: "Cells of a" }).getByRole("listitem")).toHaveText([
+    "0",
+    "1",
+    "2",
+    "3",
+    "4RW",
+    "5R",
+    "6R",
+    "7RW",
+  ]);
   await page.getByLabel("Input n").fill("eight");
   await expect(app.view.locator(".warn")).toContainText("eight");
 

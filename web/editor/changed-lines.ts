@@ -26,7 +26,9 @@ class ChangedLines {
   }
 
   update({ view, transactions, docChanged, viewportChanged }: ViewUpdate): void {
-    const wanted: unknown = transactions.flatMap(({ effects }) => effects).find((effect) => effect.is(markChanges))?.value;
+    const wanted: unknown = transactions
+      .flatMap(({ effects }) => effects)
+      .find((effect) => effect.is(markChanges))?.value;
     if (docChanged || wanted === false) this.marks = Decoration.none;
     if (docChanged && wanted === true) this.mark(view);
     if (docChanged || viewportChanged) this.before = drawnLines(view).map((line) => line.text);

@@ -1,7 +1,7 @@
 // The marks that show a thing's counterparts, and the pointing that asks for them.
 
-import { type Extension, StateEffect, StateField } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
+import { type Extension, RangeSet, StateEffect, StateField } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, gutterLineClass, GutterMarker } from "@codemirror/view";
 
 export interface TextRange {
   readonly start: number;
@@ -12,6 +12,21 @@ export const setHighlights = StateEffect.define<readonly TextRange[]>();
 
 const linkedText = Decoration.mark({ class: "linked" });
 const linkedLine = Decoration.line({ class: "linked-line" });
+
+/** Gives a line's cell in the gutter a class. The gutter stays in sight when the text scrolls sideways. */
+export class GutterClass extends GutterMarker {
+  constructor(override readonly elementClass: string) {
+    super();
+  }
+}
+
+const linkedBar = new GutterClass("linked-bar");
+
+function gutterBars(lines: DecorationSet): RangeSet<GutterMarker> {
+  const bars = [];
+  for (const line = lines.iter(); line.value; line.next()) bars.push(linkedBar.range(line.from));
+  return RangeSet.of(bars);
+}
 
 /** `lines` marks every line that a range touches; `text` marks the ranges themselves. */
 export function highlights(style: "lines" | "text"): Extension {
@@ -25,12 +40,16 @@ export function highlights(style: "lines" | "text"): Extension {
         .flatMap(({ start, end }) => {
           if (style === "text") return [linkedText.range(start, end)];
           const lines = [];
-          for (let at = start; at < end; at = newDoc.lineAt(at).to + 1) lines.push(linkedLine.range(newDoc.lineAt(at).from));
+          for (let at = start; at < end; at = newDoc.lineAt(at).to + 1)
+            lines.push(linkedLine.range(newDoc.lineAt(at).from));
           return lines;
         });
       return Decoration.set(next, true);
     },
-    provide: (field) => EditorView.decorations.from(field),
+    provide: (field) => [
+      EditorView.decorations.from(field),
+      style === "lines" ? gutterLineClass.from(field, gutterBars) : [],
+    ],
   });
 }
 
@@ -56,8 +75,7 @@ export function pointing(listener: PointingListener): Extension {
     }),
     EditorView.updateListener.of((update) => {
       if (update.transactions.some((transaction) => transaction.isUserEvent("select"))) {
-        // An editor cannot be changed from inside its own update.
-        queueMicrotask(() => listener.select(update.view.state.selection.main.head));
+        listener.select(update.state.selection.main.head);
       }
     }),
   ];

@@ -3,11 +3,11 @@
 import { standardKeymap } from "@codemirror/commands";
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, RangeSet, Text } from "@codemirror/state";
-import { Decoration, EditorView, GutterMarker, gutterLineClass, keymap } from "@codemirror/view";
+import { Decoration, EditorView, gutterLineClass, keymap } from "@codemirror/view";
 import type { Block } from "../api/types";
 import { changedLines, markChanges } from "./changed-lines";
 import { changeFolds, folding, foldState, isFolded } from "./folds";
-import { highlights, pointing, reveal, setHighlights, type TextRange } from "./highlights";
+import { GutterClass, highlights, pointing, reveal, setHighlights, type TextRange } from "./highlights";
 import { SYNTAX } from "./syntax";
 import type { Notation } from "./tokens";
 
@@ -28,17 +28,13 @@ export interface ListingListener {
 /** How a new listing relates to the one on screen. A `step` marks what changed; only `new` goes back to the top. */
 export type Succession = "step" | "edit" | "new";
 
-class Sign extends GutterMarker {
-  constructor(override readonly elementClass: string) {
-    super();
-  }
-}
-
 function diffMarks(doc: Text, changes: Listing["changes"] = []): Extension {
   const changed = changes.flatMap((change, index) => (change ? [{ change, at: doc.line(index + 1).from }] : []));
   return [
-    EditorView.decorations.of(Decoration.set(changed.map(({ change, at }) => Decoration.line({ class: `${change}-line` }).range(at)))),
-    gutterLineClass.of(RangeSet.of(changed.map(({ change, at }) => new Sign(`${change}-sign`).range(at)))),
+    EditorView.decorations.of(
+      Decoration.set(changed.map(({ change, at }) => Decoration.line({ class: `${change}-line` }).range(at))),
+    ),
+    gutterLineClass.of(RangeSet.of(changed.map(({ change, at }) => new GutterClass(`${change}-sign`).range(at)))),
   ];
 }
 
@@ -126,10 +122,13 @@ export class ListingView {
   highlight(ranges: readonly TextRange[], scroll: boolean): void {
     const folds = this.view.state.field(foldState);
     const folded = folds.blocks.filter((block) => isFolded(folds, block));
-    const foldOver = (range: TextRange) => folded.find(({ span }) => span.start <= range.start && range.start <= span.end);
+    const foldOver = (range: TextRange) =>
+      folded.find(({ span }) => span.start <= range.start && range.start <= span.end);
     const open = ranges.filter((range) => !foldOver(range));
     const peek = open.length === 0 && ranges[0] ? (foldOver(ranges[0])?.name ?? null) : null;
-    this.view.dispatch({ effects: [setHighlights.of(ranges), ...(peek === folds.peek ? [] : [changeFolds.of({ peek })])] });
+    this.view.dispatch({
+      effects: [setHighlights.of(ranges), ...(peek === folds.peek ? [] : [changeFolds.of({ peek })])],
+    });
     if (scroll) this.revealSoon(peek === null ? open : ranges.slice(0, 1));
   }
 

@@ -63,7 +63,9 @@ export class SourceView {
   /** Shows another document, with an undo history of its own. */
   load(text: string): void {
     this.text = text;
-    this.view.setState(EditorState.create({ doc: text, extensions: [this.extensions, this.mode.of(this.modeExtensions)] }));
+    this.view.setState(
+      EditorState.create({ doc: text, extensions: [this.extensions, this.mode.of(this.modeExtensions)] }),
+    );
     this.view.scrollDOM.scrollTo(0, 0);
   }
 
@@ -89,7 +91,12 @@ export class SourceView {
 
   mark(markers: readonly Marker[]): void {
     const inText = (offset: number) => Math.min(offset, this.text.length);
-    const diagnostics = markers.map(({ start, end, severity, message }) => ({ from: inText(start), to: inText(end), severity, message }));
+    const diagnostics = markers.map(({ start, end, severity, message }) => ({
+      from: inText(start),
+      to: inText(end),
+      severity,
+      message,
+    }));
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
   }
 

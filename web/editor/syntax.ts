@@ -9,7 +9,7 @@ import { type Notation, tokenize } from "./tokens";
 export function drawnLines(view: EditorView): Line[] {
   const lines: Line[] = [];
   for (const { from, to } of view.visibleRanges) {
-    for (let at = from; at <= to; ) {
+    for (let at = from; at <= to;) {
       const line = view.state.doc.lineAt(at);
       if (lines.at(-1)?.number !== line.number) lines.push(line);
       at = line.to + 1;

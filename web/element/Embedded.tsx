@@ -22,7 +22,10 @@ function OpenInPlayground({ address }: { address: URL }) {
   const [link, setLink] = useState<string>();
   useEffect(() => {
     let wanted = true;
-    const timer = setTimeout(() => void shareLink(address, { source, settings }).then((made) => wanted && setLink(made)), LINK_PAUSE_MS);
+    const timer = setTimeout(
+      () => void shareLink(address, { source, settings }).then((made) => wanted && setLink(made)),
+      LINK_PAUSE_MS,
+    );
     return () => {
       wanted = false;
       clearTimeout(timer);

@@ -34,7 +34,10 @@ export function settingsOf(name: string, value: string | undefined): Partial<Set
   const setting = SETTING_OF[name as keyof typeof SETTING_OF];
   const usual = DEFAULT_SETTINGS[setting];
   const text = name === "vf" ? value?.replace(/^vscale\s*x\s*/, "") : value;
-  const parsed = text === undefined ? usual : typeof usual === "boolean" || (NUMERIC.has(name) && /^\d+$/.test(text) ? Number(text) : text);
+  const parsed =
+    text === undefined
+      ? usual
+      : typeof usual === "boolean" || (NUMERIC.has(name) && /^\d+$/.test(text) ? Number(text) : text);
   const valid = validSettings({ [setting]: parsed, ...(name === "vf" && { scalable: text !== value }) });
   return setting in valid ? valid : null;
 }
@@ -52,7 +55,14 @@ export function attributesOf(settings: Settings): Attributes {
 
 /** The panes that `value` lists, in its order, or `null` if it lists anything else. */
 export function panesOf(value: string | undefined): readonly PaneName[] | null {
-  const names = [...new Set(value?.toLowerCase().split(/[\s,]+/).filter(Boolean))];
+  const names = [
+    ...new Set(
+      value
+        ?.toLowerCase()
+        .split(/[\s,]+/)
+        .filter(Boolean),
+    ),
+  ];
   const panes = names.flatMap((name) => PANES.filter((pane) => pane === name));
   return panes.length < names.length ? null : panes.length > 0 ? panes : PANES;
 }

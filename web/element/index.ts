@@ -20,12 +20,16 @@ if (typeof customElements !== "undefined" && !customElements.get(TAG)) customEle
  * Turns each code block that matches `selector` into a playground with these attributes, and returns the new elements.
  * A block's own `data-vf="8"` or class `vplay-vf-8`, and the like, come before them.
  */
-export function upgrade(selector: string, attributes: Readonly<Record<string, string | number | boolean>> = {}): VplayPlayground[] {
+export function upgrade(
+  selector: string,
+  attributes: Readonly<Record<string, string | number | boolean>> = {},
+): VplayPlayground[] {
   return [...document.querySelectorAll(selector)].flatMap((match) => {
     if (match.closest(TAG) || match.querySelector(TAG)) return [];
     const block = match.closest("pre") ?? match;
     const element = document.createElement(TAG);
-    for (const [name, value] of Object.entries(attributes)) if (value !== false) element.setAttribute(name, value === true ? "" : String(value));
+    for (const [name, value] of Object.entries(attributes))
+      if (value !== false) element.setAttribute(name, value === true ? "" : String(value));
     for (const [name, value] of [...ownAttributes(block), ...ownAttributes(match)]) element.setAttribute(name, value);
     element.source = sourceIn(block);
     block.replaceWith(element);

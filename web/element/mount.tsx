@@ -24,7 +24,11 @@ function webAddress(text: string): URL | null {
 }
 
 export function mount(root: ShadowRoot, source: string, attributes: Attributes, listener: MountListener): Mounted {
-  const settings = Object.assign({}, DEFAULT_SETTINGS, ...SETTING_ATTRIBUTES.map((name) => settingsOf(name, attributes[name])));
+  const settings = Object.assign(
+    {},
+    DEFAULT_SETTINGS,
+    ...SETTING_ATTRIBUTES.map((name) => settingsOf(name, attributes[name])),
+  );
   const session = new Session(sharedHost, { source, settings }, panesOf(attributes.panes) ?? PANES);
   const playground = createPlayground(session, true);
   const hostTheme = signal<"light" | "dark">("light");
@@ -69,8 +73,11 @@ export function mount(root: ShadowRoot, source: string, attributes: Attributes, 
   }
   const stopReporting = effect(() => {
     const now = session.snapshot;
-    // The listener may set attributes or remove the element, which must not happen inside an editor's update.
-    if (!byAuthor) queueMicrotask(() => listener.change({ source: now.source, attributes: attributesOf(now.settings) }, SETTING_ATTRIBUTES));
+    // The listener may set attributes or remove the element, which must wait until this change is through.
+    if (!byAuthor)
+      queueMicrotask(() =>
+        listener.change({ source: now.source, attributes: attributesOf(now.settings) }, SETTING_ATTRIBUTES),
+      );
   });
   byAuthor = false;
   for (const [name, value] of Object.entries(attributes)) setAttribute(name, value);
@@ -78,10 +85,17 @@ export function mount(root: ShadowRoot, source: string, attributes: Attributes, 
   const container = document.createElement("div");
   container.className = "frame";
   if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
-  root.replaceChildren(watchHostTheme(root.host, (theme) => (hostTheme.value = theme)), container);
+  root.replaceChildren(
+    watchHostTheme(root.host, (theme) => (hostTheme.value = theme)),
+    container,
+  );
   render(
     <PlaygroundContext.Provider value={playground}>
-      <Embedded theme={computed(() => ownTheme.value ?? hostTheme.value)} playground={address} complaints={complaints} />
+      <Embedded
+        theme={computed(() => ownTheme.value ?? hostTheme.value)}
+        playground={address}
+        complaints={complaints}
+      />
     </PlaygroundContext.Provider>,
     container,
   );

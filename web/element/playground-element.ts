@@ -3,7 +3,23 @@
 import type { ChangeDetail, Mounted } from "./contract.js";
 import { sourceIn } from "./text.js";
 
-const TEXT_ATTRIBUTES = ["vf", "uf", "target", "language", "function", "loop", "tail", "slice", "slice-threshold", "output", "transform", "panes", "theme", "src", "playground"];
+const TEXT_ATTRIBUTES = [
+  "vf",
+  "uf",
+  "target",
+  "language",
+  "function",
+  "loop",
+  "tail",
+  "slice",
+  "slice-threshold",
+  "output",
+  "transform",
+  "panes",
+  "theme",
+  "src",
+  "playground",
+];
 const FLAG_ATTRIBUTES = ["fast-math", "as-llvm", "skeleton", "wrap", "readonly"];
 const NEAR_VIEWPORT = "400px";
 
@@ -65,7 +81,10 @@ export class VplayPlayground extends Base {
 
   readonly #root = this.attachShadow({ mode: "open" });
   readonly #fallback = document.createElement("slot");
-  readonly #watcher = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && void this.#activate(), { rootMargin: NEAR_VIEWPORT });
+  readonly #watcher = new IntersectionObserver(
+    (entries) => entries.some((entry) => entry.isIntersecting) && void this.#activate(),
+    { rootMargin: NEAR_VIEWPORT },
+  );
   #mounted: Mounted | undefined;
   /** The text that was set, fetched or typed. Without one, the element's content is the source. */
   #source: string | undefined;
@@ -79,7 +98,9 @@ export class VplayPlayground extends Base {
     style.replaceSync(HOST_STYLE);
     this.#root.adoptedStyleSheets = [style];
     this.#root.append(this.#fallback);
-    this.#fallback.addEventListener("slotchange", () => this.#fallback.classList.toggle("bare", !this.firstElementChild));
+    this.#fallback.addEventListener("slotchange", () =>
+      this.#fallback.classList.toggle("bare", !this.firstElementChild),
+    );
     // Documentation tools turn pages on the arrow keys, and cannot see that an editor or a slider has the focus.
     this.#root.addEventListener("keydown", (event) => event.stopPropagation());
   }
@@ -132,7 +153,9 @@ export class VplayPlayground extends Base {
       this.#source ??= fetched;
       this.#mounted?.unmount();
       const attributes = Object.fromEntries([...this.attributes].map(({ name, value }) => [name, value]));
-      this.#mounted = mount(this.#root, this.source, attributes, { change: (detail, names) => this.#changed(detail, names) });
+      this.#mounted = mount(this.#root, this.source, attributes, {
+        change: (detail, names) => this.#changed(detail, names),
+      });
     } catch (error) {
       if (attempt !== this.#attempt) return;
       const message = document.createElement("p");

@@ -8,7 +8,10 @@ export function sourceIn(element: Element): string {
   const blocks = [...element.querySelectorAll("pre")];
   const copy = (blocks.find((block) => !block.closest(DECORATION)) ?? element).cloneNode(true) as Element;
   for (const decoration of copy.querySelectorAll(DECORATION)) decoration.remove();
-  const lines = (copy.textContent ?? "").replace(/^\s*\n/, "").trimEnd().split("\n");
+  const lines = (copy.textContent ?? "")
+    .replace(/^\s*\n/, "")
+    .trimEnd()
+    .split("\n");
   const indent = lines.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity);
   return lines.map((line) => line.slice(indent)).join("\n");
 }

@@ -11,7 +11,9 @@ const NETWORK_PATIENCE_MS = 4000;
 
 async function install(): Promise<void> {
   const cache = await caches.open(PREFIX + SITE.version);
-  await cache.addAll(SITE.files.map((file) => new Request(file, { cache: file.endsWith(".html") ? "no-cache" : "force-cache" })));
+  await cache.addAll(
+    SITE.files.map((file) => new Request(file, { cache: file.endsWith(".html") ? "no-cache" : "force-cache" })),
+  );
   await self.skipWaiting();
 }
 
@@ -29,7 +31,13 @@ async function page(request: Request, file: string): Promise<Response> {
   // A navigation refuses a response that was redirected, as it is where the server drops `.html`.
   const fallback = new Response(kept.body, kept);
   const impatience = new Promise<Response>((resolve) => setTimeout(resolve, NETWORK_PATIENCE_MS, fallback));
-  return Promise.race([fresh.then((response) => (response.status >= 500 ? fallback : response), () => fallback), impatience]);
+  return Promise.race([
+    fresh.then(
+      (response) => (response.status >= 500 ? fallback : response),
+      () => fallback,
+    ),
+    impatience,
+  ]);
 }
 
 async function asset(request: Request): Promise<Response> {

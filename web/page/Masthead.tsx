@@ -49,7 +49,9 @@ function Picker({ workspace }: { workspace: Workspace }) {
         </select>
         <Icon name="down" />
       </span>
-      {origin.kind === "draft" && <IconButton icon="trash" label="Delete this draft" onClick={() => workspace.deleteOpenDraft()} />}
+      {origin.kind === "draft" && (
+        <IconButton icon="trash" label="Delete this draft" onClick={() => workspace.deleteOpenDraft()} />
+      )}
     </div>
   );
 }
@@ -77,7 +79,12 @@ export function Masthead({ workspace }: { workspace: Workspace }) {
           <span class="words">Tutorial</span>
         </a>
         <input ref={chooser} type="file" hidden onChange={(event) => openChosen(event.currentTarget)} />
-        <button type="button" class="button plain" title="Open a C or LLVM IR file" onClick={() => chooser.current?.click()}>
+        <button
+          type="button"
+          class="button plain"
+          title="Open a C or LLVM IR file"
+          onClick={() => chooser.current?.click()}
+        >
           <Icon name="open" />
           <span class="words">Open</span>
         </button>

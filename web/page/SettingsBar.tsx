@@ -3,8 +3,15 @@ import { DEFAULT_SETTINGS, TARGETS } from "../state/settings";
 import { usePlayground } from "../ui/context";
 import { Menu, Segmented, Select, Switch } from "../ui/controls";
 
-const TAILS = [["epilogue", "Epilogue"], ["fold", "Fold"]] as const;
-const LANGUAGES = [["auto", "Detect"], ["c", "C"], ["llvm", "LLVM IR"]] as const;
+const TAILS = [
+  ["epilogue", "Epilogue"],
+  ["fold", "Fold"],
+] as const;
+const LANGUAGES = [
+  ["auto", "Detect"],
+  ["c", "C"],
+  ["llvm", "LLVM IR"],
+] as const;
 /** The options that change the result, which the button counts so that none is forgotten behind it. */
 const COUNTED = ["tail", "fastMath", "asLlvm", "language"] as const;
 
@@ -35,7 +42,12 @@ export function SettingsBar() {
         <Option help="Leftover iterations run in a scalar loop, or in the vector loop under a mask.">
           <div class="field">
             <span>Tail</span>
-            <Segmented label="Tail" value={settings.tail} options={TAILS} onChange={(tail) => session.update({ tail })} />
+            <Segmented
+              label="Tail"
+              value={settings.tail}
+              options={TAILS}
+              onChange={(tail) => session.update({ tail })}
+            />
           </div>
         </Option>
         <Option help="Lets floating point in C be reordered. IR carries its own flags.">
@@ -47,11 +59,20 @@ export function SettingsBar() {
         <div class="option">
           <div class="field">
             <span>Language</span>
-            <Segmented label="Language" value={settings.language} options={LANGUAGES} onChange={(language) => session.update({ language })} />
+            <Segmented
+              label="Language"
+              value={settings.language}
+              options={LANGUAGES}
+              onChange={(language) => session.update({ language })}
+            />
           </div>
         </div>
         <div class="option">
-          <Switch label="Wrap long lines" checked={settings.wrapLines} onChange={(wrapLines) => session.update({ wrapLines })} />
+          <Switch
+            label="Wrap long lines"
+            checked={settings.wrapLines}
+            onChange={(wrapLines) => session.update({ wrapLines })}
+          />
         </div>
       </Menu>
     </div>

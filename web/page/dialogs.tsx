@@ -23,7 +23,13 @@ function Dialog({ title, onClose, children }: DialogProps & { title: string; chi
   }, []);
   const close = () => dialog.current?.close();
   return (
-    <dialog ref={dialog} class="dialog" aria-label={title} onClose={onClose} onPointerDown={(event) => event.target === dialog.current && close()}>
+    <dialog
+      ref={dialog}
+      class="dialog"
+      aria-label={title}
+      onClose={onClose}
+      onPointerDown={(event) => event.target === dialog.current && close()}
+    >
       <div class="dialog-body">
         <div class="row">
           <h2>{title}</h2>
@@ -53,10 +59,18 @@ export function ShareDialog({ onClose }: DialogProps) {
     <Dialog title="Share" onClose={onClose}>
       <p class="muted">The link holds the source and every setting. Nothing is sent to a server.</p>
       <div class="row">
-        <input class="input" aria-label="Link" readOnly value={link} onFocus={(event) => event.currentTarget.select()} />
+        <input
+          class="input"
+          aria-label="Link"
+          readOnly
+          value={link}
+          onFocus={(event) => event.currentTarget.select()}
+        />
         <CopyButton class="button primary" label="Copy link" text={make} />
       </div>
-      {link.length > LONG_LINK && <p class="warn">This link has {count(link.length, "character")}, and some programs will cut it short.</p>}
+      {link.length > LONG_LINK && (
+        <p class="warn">This link has {count(link.length, "character")}, and some programs will cut it short.</p>
+      )}
     </Dialog>
   );
 }
@@ -65,12 +79,21 @@ export function EmbedDialog({ onClose }: DialogProps) {
   const { session } = usePlayground();
   const [kind, setKind] = useState<"element" | "iframe">("element");
   const [panes, setPanes] = useState<readonly PaneName[]>(PANES);
-  const make = () => (kind === "element" ? elementSnippet : iframeSnippet)(new URL(".", location.href), session.snapshot, panes);
+  const make = () =>
+    (kind === "element" ? elementSnippet : iframeSnippet)(new URL(".", location.href), session.snapshot, panes);
   const snippet = useText(make, [kind, panes]);
   return (
     <Dialog title="Embed" onClose={onClose}>
       <div class="row">
-        <Segmented label="Kind of snippet" value={kind} options={[["element", "Element"], ["iframe", "Iframe"]]} onChange={(next) => setKind(next)} />
+        <Segmented
+          label="Kind of snippet"
+          value={kind}
+          options={[
+            ["element", "Element"],
+            ["iframe", "Iframe"],
+          ]}
+          onChange={(next) => setKind(next)}
+        />
         <span class="spacer" />
         {PANES.map((name) => (
           <Switch
@@ -85,7 +108,9 @@ export function EmbedDialog({ onClose }: DialogProps) {
       <textarea class="input" aria-label="Snippet" readOnly value={snippet} />
       <div class="row">
         <p class="muted spacer">
-          {kind === "element" ? "Sizes to its content and follows your page's theme. From another origin, this site must allow CORS." : "For pages that allow no scripts of their own."}
+          {kind === "element"
+            ? "Sizes to its content and follows your page's theme. From another origin, this site must allow CORS."
+            : "For pages that allow no scripts of their own."}
         </p>
         <CopyButton class="button primary" label="Copy snippet" text={make} />
       </div>

@@ -9,7 +9,11 @@ const escapeHtml = (text: string) => text.replaceAll("&", "&amp;").replaceAll("<
 const quoted = (text: string) => `"${escapeHtml(text).replaceAll('"', "&quot;")}"`;
 
 export function elementSnippet(site: URL, { source, settings }: Snapshot, panes: readonly PaneName[]): string {
-  const attributes = { ...attributesOf(settings), ...(panes.length < 3 && { panes: panes.join(" ") }), playground: site.href };
+  const attributes = {
+    ...attributesOf(settings),
+    ...(panes.length < 3 && { panes: panes.join(" ") }),
+    playground: site.href,
+  };
   const written = Object.entries(attributes).map(([name, value]) => (value === "" ? name : `${name}=${quoted(value)}`));
   return [
     `<script type="module" src=${quoted(new URL("embed/vplay.js", site).href)}></script>`,

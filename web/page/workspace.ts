@@ -6,7 +6,16 @@ import { FIRST_EXAMPLE, findExample, type Example } from "../examples/catalog";
 import { snapshotOf } from "../examples/sources";
 import { PANES } from "../session/options";
 import { Session } from "../session/session";
-import { deleteDraft, type Draft, listDrafts, loadDraft, loadLastPlace, newDraftId, saveDraft, saveLastPlace } from "../state/drafts";
+import {
+  deleteDraft,
+  type Draft,
+  listDrafts,
+  loadDraft,
+  loadLastPlace,
+  newDraftId,
+  saveDraft,
+  saveLastPlace,
+} from "../state/drafts";
 import { DEFAULT_SETTINGS, type Snapshot } from "../state/settings";
 import { decodeFragment, encodeFragment } from "../state/share-link";
 import { messageOf, sentence } from "../ui/words";
@@ -33,8 +42,15 @@ const SAVE_PAUSE_MS = 300;
 /** The engine's limit, in a file saved as UTF-16. */
 const MAX_FILE_BYTES = 32 * 2 ** 20;
 
-const fromExample = (example: Example): Opening => ({ origin: { kind: "example", example }, snapshot: snapshotOf(example) });
-const fromDraft = (draft: Draft): Opening => ({ origin: { kind: "draft", id: draft.id }, snapshot: draft, savedAt: draft.savedAt });
+const fromExample = (example: Example): Opening => ({
+  origin: { kind: "example", example },
+  snapshot: snapshotOf(example),
+});
+const fromDraft = (draft: Draft): Opening => ({
+  origin: { kind: "draft", id: draft.id },
+  snapshot: draft,
+  savedAt: draft.savedAt,
+});
 
 function fromLastVisit(): Opening {
   const place = loadLastPlace();
@@ -42,7 +58,10 @@ function fromLastVisit(): Opening {
   if (draft) return fromDraft(draft);
   const example = place?.kind === "example" && findExample(place.id);
   if (!example) return fromExample(FIRST_EXAMPLE);
-  return { origin: { kind: "example", example }, snapshot: { source: snapshotOf(example).source, settings: place.settings } };
+  return {
+    origin: { kind: "example", example },
+    snapshot: { source: snapshotOf(example).source, settings: place.settings },
+  };
 }
 
 async function fromFragment(fragment: string): Promise<Opening> {
@@ -53,7 +72,8 @@ async function fromFragment(fragment: string): Promise<Opening> {
 }
 
 function setFragment(fragment: string): void {
-  if (location.hash.slice(1) !== fragment) history.replaceState(null, "", location.pathname + location.search + (fragment && `#${fragment}`));
+  if (location.hash.slice(1) !== fragment)
+    history.replaceState(null, "", location.pathname + location.search + (fragment && `#${fragment}`));
 }
 
 export class Workspace {
@@ -92,14 +112,21 @@ export class Workspace {
     document.addEventListener("visibilitychange", () => this.save());
     addEventListener("storage", () => (this.drafts.value = listDrafts()));
     addEventListener("hashchange", () => {
-      if (location.hash.length > 1) fromFragment(location.hash.slice(1)).then((link) => this.open(link), (error) => this.reportBadLink(error));
+      if (location.hash.length > 1)
+        fromFragment(location.hash.slice(1)).then(
+          (link) => this.open(link),
+          (error) => this.reportBadLink(error),
+        );
     });
   }
 
   openExample(example: Example): void {
     const { origin, snapshot } = fromExample(example);
     const { view, showPrepared, foldSkeleton, wrapLines } = this.session.settings.value;
-    this.open({ origin, snapshot: { ...snapshot, settings: { ...snapshot.settings, view, showPrepared, foldSkeleton, wrapLines } } });
+    this.open({
+      origin,
+      snapshot: { ...snapshot, settings: { ...snapshot.settings, view, showPrepared, foldSkeleton, wrapLines } },
+    });
   }
 
   openDraft(id: string): void {
@@ -168,7 +195,9 @@ export class Workspace {
     if (!changed && title === listed?.title) return true;
     const draft = { ...this.session.snapshot, id, title, savedAt: Date.now() };
     if (!saveDraft(draft)) {
-      this.notice.value = { text: "This browser could not store your draft, so a reload would lose it. Download the source to keep it." };
+      this.notice.value = {
+        text: "This browser could not store your draft, so a reload would lose it. Download the source to keep it.",
+      };
       return false;
     }
     this.savedAt = draft.savedAt;
@@ -180,10 +209,15 @@ export class Workspace {
   private remember(justOpened: boolean): void {
     const origin = this.origin.value;
     if (origin.kind === "link") {
-      if (!justOpened) void encodeFragment(this.kept).then((fragment) => this.origin.value === origin && setFragment(fragment));
+      if (!justOpened)
+        void encodeFragment(this.kept).then((fragment) => this.origin.value === origin && setFragment(fragment));
       return;
     }
     setFragment("");
-    saveLastPlace(origin.kind === "draft" ? { kind: "draft", id: origin.id } : { kind: "example", id: origin.example.id, settings: this.kept.settings });
+    saveLastPlace(
+      origin.kind === "draft"
+        ? { kind: "draft", id: origin.id }
+        : { kind: "example", id: origin.example.id, settings: this.kept.settings },
+    );
   }
 }

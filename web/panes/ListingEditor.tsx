@@ -18,7 +18,11 @@ function succession(before: Result | null, next: Result): Succession {
   return before.input.source === next.input.source ? "step" : "edit";
 }
 
-function connect(parent: HTMLElement, { name, label, override }: ListingEditorProps, { session, links }: Playground): () => void {
+function connect(
+  parent: HTMLElement,
+  { name, label, override }: ListingEditorProps,
+  { session, links }: Playground,
+): () => void {
   const view = new ListingView(parent, label, name === "vplan" ? "vplan" : "llvm", {
     hover: (line) => links.hover(line && !override?.peek() ? links.inListing(name, line) : null),
     select: (line) => links.select(line && !override?.peek() ? links.inListing(name, line) : null),

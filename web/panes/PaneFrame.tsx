@@ -21,7 +21,11 @@ export function PaneFrame({ title, detail, tools, derived, text, fullText, exten
   const { session, embedded } = usePlayground();
   const outdated = derived && session.outdated.value && session.result.value !== null;
   async function save() {
-    const name = session.result.peek()?.report.function?.replace(/[^\p{L}\p{N}_.-]+/gu, "_").slice(0, 80) ?? "source";
+    const name =
+      session.result
+        .peek()
+        ?.report.function?.replace(/[^\p{L}\p{N}_.-]+/gu, "_")
+        .slice(0, 80) ?? "source";
     download(`${name}.${extension}`, await (fullText ?? text)());
   }
   return (

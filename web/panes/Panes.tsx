@@ -16,7 +16,9 @@ export function Panes({ sourceNote }: { sourceNote?: ComponentChildren }) {
   const [weights, setWeights] = useState(WEIGHTS);
   const root = useRef<HTMLDivElement>(null);
   const { showPrepared } = session.settings.value;
-  const columns = session.panes.value.flatMap((name): Column[] => (name === "source" && showPrepared ? [name, "ir"] : [name]));
+  const columns = session.panes.value.flatMap((name): Column[] =>
+    name === "source" && showPrepared ? [name, "ir"] : [name],
+  );
   const weightOf = (names: Column[]) => names.reduce((sum, name) => sum + weights[name], 0);
 
   function move(left: Column, right: Column, pixels: number) {
@@ -28,7 +30,12 @@ export function Panes({ sourceNote }: { sourceNote?: ComponentChildren }) {
     });
   }
 
-  const content = { source: <SourcePane note={sourceNote} />, ir: <PreparedPane />, vplan: <PlanPane />, amdgpu: <OutputPane /> };
+  const content = {
+    source: <SourcePane note={sourceNote} />,
+    ir: <PreparedPane />,
+    vplan: <PlanPane />,
+    amdgpu: <OutputPane />,
+  };
   return (
     <div class="panes" ref={root} data-count={columns.length}>
       {columns.map((name, index) => {
@@ -36,7 +43,14 @@ export function Panes({ sourceNote }: { sourceNote?: ComponentChildren }) {
         const position = (100 * weightOf(columns.slice(0, index))) / weightOf(columns);
         return (
           <Fragment key={name}>
-            {left && !embedded && <Splitter label={`Width of pane ${index}`} orientation="vertical" position={position} onMove={(pixels) => move(left, name, pixels)} />}
+            {left && !embedded && (
+              <Splitter
+                label={`Width of pane ${index}`}
+                orientation="vertical"
+                position={position}
+                onMove={(pixels) => move(left, name, pixels)}
+              />
+            )}
             <div class={`column column-${name}`} style={{ "--weight": weights[name] }}>
               {content[name]}
             </div>

@@ -27,13 +27,26 @@ async function moduleOf(session: Session, name: ListingName, emit: Emit): Promis
 function FoldButton() {
   const { session } = usePlayground();
   const { foldSkeleton } = session.settings.value;
-  return <IconButton icon="fold" label="Fold the skeleton" pressed={foldSkeleton} onClick={() => session.update({ foldSkeleton: !foldSkeleton })} />;
+  return (
+    <IconButton
+      icon="fold"
+      label="Fold the skeleton"
+      pressed={foldSkeleton}
+      onClick={() => session.update({ foldSkeleton: !foldSkeleton })}
+    />
+  );
 }
 
 export function PreparedPane() {
   const { session } = usePlayground();
   return (
-    <PaneFrame title="Prepared IR" derived text={() => textOf(session, "ir")} fullText={() => moduleOf(session, "ir", "ir")} extension="prepared.ll">
+    <PaneFrame
+      title="Prepared IR"
+      derived
+      text={() => textOf(session, "ir")}
+      fullText={() => moduleOf(session, "ir", "ir")}
+      extension="prepared.ll"
+    >
       <ListingEditor name="ir" label="Scalar instructions" />
     </PaneFrame>
   );
@@ -55,7 +68,12 @@ function StepBar({ index }: { index: number }) {
         </span>
       </p>
       <IconButton icon="left" label="Previous transform" disabled={index <= 0} onClick={() => stepTo(index - 1)} />
-      <IconButton icon="right" label="Next transform" disabled={index >= keys.length - 1} onClick={() => stepTo(index + 1)} />
+      <IconButton
+        icon="right"
+        label="Next transform"
+        disabled={index >= keys.length - 1}
+        onClick={() => stepTo(index + 1)}
+      />
       <IconButton icon="close" label="Back to the finished plan" onClick={() => session.update({ transform: null })} />
     </div>
   );
@@ -83,7 +101,9 @@ export function PlanPane() {
     const history = session.result.value?.report.history ?? [];
     return transform.value === null || history.length === 0 ? null : stepKeys(history).indexOf(transform.value);
   });
-  const diff = useComputed(() => (step.value === null || step.value < 0 ? null : stepDiff(session.result.value?.report.history ?? [], step.value)));
+  const diff = useComputed(() =>
+    step.value === null || step.value < 0 ? null : stepDiff(session.result.value?.report.history ?? [], step.value),
+  );
   const empty = session.result.value?.report.vplan.text === "" && !diff.value;
   const text = () => session.result.peek()?.report.history[step.peek() ?? -1]?.text ?? textOf(session, "vplan");
   return (
@@ -95,7 +115,10 @@ export function PlanPane() {
   );
 }
 
-const OUTPUTS = [["vector", "Unsliced"], ["sliced", "Sliced"]] as const;
+const OUTPUTS = [
+  ["vector", "Unsliced"],
+  ["sliced", "Sliced"],
+] as const;
 
 export function OutputPane() {
   const { session } = usePlayground();
@@ -103,7 +126,12 @@ export function OutputPane() {
   const target = session.result.value?.info.target;
   const tools = (
     <>
-      <Segmented label="Stage" value={output} options={OUTPUTS} onChange={(stage) => session.update({ output: stage })} />
+      <Segmented
+        label="Stage"
+        value={output}
+        options={OUTPUTS}
+        onChange={(stage) => session.update({ output: stage })}
+      />
       <FoldButton />
     </>
   );

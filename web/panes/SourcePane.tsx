@@ -14,9 +14,15 @@ const SEVERITIES = { error: "error", warning: "warning", note: "info" } as const
 const TONES = { error: "bad", warning: "warn", note: "muted" } as const;
 const MAX_LISTED = 50;
 
-function markersOf(note: { span?: Span | undefined; message: string; labels: Label[] }, severity: Marker["severity"]): Marker[] {
+function markersOf(
+  note: { span?: Span | undefined; message: string; labels: Label[] },
+  severity: Marker["severity"],
+): Marker[] {
   const main = note.span ? [{ ...note.span, severity, message: sentence(note.message) }] : [];
-  const others = note.labels.map(({ span, message }) => ({ ...span, severity: severity === "warning" ? severity : "info", message: sentence(message) }) as const);
+  const others = note.labels.map(
+    ({ span, message }) =>
+      ({ ...span, severity: severity === "warning" ? severity : "info", message: sentence(message) }) as const,
+  );
   return [...main, ...others];
 }
 
@@ -48,7 +54,9 @@ function connect(parent: HTMLElement, { session, links, readOnly, goTo, embedded
   );
   const language = computed(() => languageOf(session));
   const wrap = computed(() => session.settings.value.wrapLines);
-  const shownFunction = computed(() => session.result.value && `${session.result.value.document} ${session.result.value.report.function}`);
+  const shownFunction = computed(
+    () => session.result.value && `${session.result.value.document} ${session.result.value.report.function}`,
+  );
   let loaded: number | undefined;
   let marked: string | undefined;
   const effects = [
@@ -67,8 +75,7 @@ function connect(parent: HTMLElement, { session, links, readOnly, goTo, embedded
     effect(() => editor.setMode({ language: language.value, readOnly: readOnly.value, wrap: wrap.value })),
     effect(() => {
       const focus = links.focus.value;
-      // Typing changes the focus from inside the editor's update, where it cannot be dispatched to.
-      queueMicrotask(() => editor.highlight(focus?.source ? [focus.source] : [], focus?.from !== "source"));
+      editor.highlight(focus?.source ? [focus.source] : [], focus?.from !== "source");
     }),
     effect(() => {
       if (goTo.value) editor.goTo(goTo.value);
@@ -126,7 +133,13 @@ export function SourcePane({ note }: { note?: ComponentChildren }) {
     </button>
   );
   return (
-    <PaneFrame title="Source" detail={language === "c" ? "C" : "LLVM IR"} tools={tools} text={() => session.source.peek()} extension={language === "c" ? "c" : "ll"}>
+    <PaneFrame
+      title="Source"
+      detail={language === "c" ? "C" : "LLVM IR"}
+      tools={tools}
+      text={() => session.source.peek()}
+      extension={language === "c" ? "c" : "ll"}
+    >
       <LoopPicker />
       <div class="code" ref={parent} />
       <Diagnostics diagnostics={session.program.value?.info.diagnostics ?? []} />

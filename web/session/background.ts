@@ -27,11 +27,14 @@ export function useBackground<T>(
 ): Progress<T> {
   const input = result?.input;
   const job = JSON.stringify(key);
-  const [state, setState] = useState<{ value?: T; error?: string; done: boolean; input?: unknown; job?: string }>({ done: false });
+  const [state, setState] = useState<{ value?: T; error?: string; done: boolean; input?: unknown; job?: string }>({
+    done: false,
+  });
   useEffect(() => {
     if (!result) return undefined;
     const stop = new AbortController();
-    const ask: Ask = (method, ...args) => session.call(result.input, method, args, { signal: stop.signal, background: true });
+    const ask: Ask = (method, ...args) =>
+      session.call(result.input, method, args, { signal: stop.signal, background: true });
     const timer = setTimeout(() => {
       work(ask, result, (value) => setState({ value, done: false, input, job })).then(
         (value) => setState({ value, done: true, input, job }),
@@ -53,12 +56,13 @@ const CHUNK_MS = 8;
 /** Runs the checker in chunks that grow only while they stay short. */
 export async function checkInChunks(ask: Ask, options: Options): Promise<Check> {
   let total: Check = { verdict: "notChecked", inputs: 0, detail: "" };
-  for (let first = 0, size = 1; first < CHECKED_INPUTS; ) {
+  for (let first = 0, size = 1; first < CHECKED_INPUTS;) {
     const count = Math.min(size, CHECKED_INPUTS - first);
     const started = performance.now();
     const chunk = await ask("check", options, { first, count });
     if (chunk.verdict === "different") return chunk;
-    if (chunk.verdict === "equal" || total.verdict !== "equal") total = { ...chunk, inputs: total.inputs + chunk.inputs };
+    if (chunk.verdict === "equal" || total.verdict !== "equal")
+      total = { ...chunk, inputs: total.inputs + chunk.inputs };
     first += count;
     size = performance.now() - started < CHUNK_MS ? size * 2 : Math.ceil(size / 2);
   }

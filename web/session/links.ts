@@ -43,7 +43,8 @@ function focusInSource(result: Result, offset: number): Focus | null {
   let source: Span | undefined;
   for (const name of ["vplan", "output", "ir"] as const) {
     for (const { source: span } of itemsOf(paneOf(result, name))) {
-      if (span && span.start <= offset && offset < span.end && (!source || length(span) < length(source))) source = span;
+      if (span && span.start <= offset && offset < span.end && (!source || length(span) < length(source)))
+        source = span;
     }
   }
   return source ? { from: "source", source } : null;
@@ -75,7 +76,8 @@ export class Links {
     this.dispose = effect(() => {
       const result = session.result.value;
       const selected = this.selected.peek();
-      const sameText = result?.input.source === before?.input.source && result?.report.function === before?.report.function;
+      const sameText =
+        result?.input.source === before?.input.source && result?.report.function === before?.report.function;
       before = result;
       this.hovered.value = null;
       this.selected.value = selected && result && sameText ? carriedOver(selected, result) : null;
@@ -96,7 +98,11 @@ export class Links {
   ofRecipe(recipe: number | undefined): Focus | null {
     const result = this.session.current.peek();
     if (!result || recipe === undefined) return null;
-    return { from: "view", recipe, source: itemsOf(result.report.vplan).find((item) => item.recipe === recipe)?.source };
+    return {
+      from: "view",
+      recipe,
+      source: itemsOf(result.report.vplan).find((item) => item.recipe === recipe)?.source,
+    };
   }
 
   hover(focus: Focus | null): void {

@@ -17,7 +17,8 @@ export function vfOption(vf: Settings["vf"], scalable: boolean): Options["vf"] {
 /** `usual` is the function to take when the settings name none that the program has. */
 export function vectorizeOptions(settings: Settings, info: ProgramInfo, usual: string | undefined): Options {
   const { uf, tail, asLlvm, slice, sliceThreshold, loop } = settings;
-  const named = settings.function === null ? undefined : info.functions.find(({ name }) => name === settings.function)?.name;
+  const named =
+    settings.function === null ? undefined : info.functions.find(({ name }) => name === settings.function)?.name;
   const chosen = named ?? usual;
   return {
     vf: vfOption(settings.vf, settings.scalable && hasScalableVectors(info.target)),
@@ -31,7 +32,12 @@ export function vectorizeOptions(settings: Settings, info: ProgramInfo, usual: s
   };
 }
 
-const NEEDED_BY: Partial<Record<ViewName, View>> = { inspector: "recipes", timeline: "history", graph: "graph", run: "recipes" };
+const NEEDED_BY: Partial<Record<ViewName, View>> = {
+  inspector: "recipes",
+  timeline: "history",
+  graph: "graph",
+  run: "recipes",
+};
 
 /** Only what is on screen is computed. */
 export function neededViews(settings: Settings, panes: readonly PaneName[]): View[] {

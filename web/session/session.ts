@@ -108,7 +108,10 @@ export class Session {
     const before = this.snapshot;
     const changed = Object.entries(fix.options).filter(([, value]) => value !== undefined && value !== null);
     batch(() => {
-      this.source.value = fix.edits.reduceRight((text, edit) => text.slice(0, edit.span.start) + edit.text + text.slice(edit.span.end), before.source);
+      this.source.value = fix.edits.reduceRight(
+        (text, edit) => text.slice(0, edit.span.start) + edit.text + text.slice(edit.span.end),
+        before.source,
+      );
       this.appliedFix.value = { fix, before };
       this.update({ ...Object.fromEntries(changed), ...(typeof fix.options.vf === "number" && { scalable: false }) });
     });
@@ -118,7 +121,9 @@ export class Session {
     const applied = this.appliedFix.value;
     if (!applied) return;
     const { fix, before } = applied;
-    const restored = Object.entries(before.settings).filter(([name]) => Reflect.get(fix.options, name === "scalable" ? "vf" : name) !== undefined);
+    const restored = Object.entries(before.settings).filter(
+      ([name]) => Reflect.get(fix.options, name === "scalable" ? "vf" : name) !== undefined,
+    );
     batch(() => {
       this.source.value = before.source;
       this.appliedFix.value = null;
@@ -178,12 +183,23 @@ export class Session {
     });
     this.lastAsked = [vectorizeOptions(settings, info, report.function), views];
     const loop = report.loop === undefined ? undefined : report.loops[report.loop];
-    this.publish(program, { input, info, settings, document, options: { ...options, function: report.function, loop: report.loop }, views, report, loop });
+    this.publish(program, {
+      input,
+      info,
+      settings,
+      document,
+      options: { ...options, function: report.function, loop: report.loop },
+      views,
+      report,
+      loop,
+    });
   }
 
   private reusableProgram(settings: Settings): OpenProgram | undefined {
     const program = this.program.peek();
-    return program?.input.source === this.source.peek() && same(program.input.options, openOptions(settings)) ? program : undefined;
+    return program?.input.source === this.source.peek() && same(program.input.options, openOptions(settings))
+      ? program
+      : undefined;
   }
 
   private async open(settings: Settings): Promise<OpenProgram> {

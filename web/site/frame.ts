@@ -20,7 +20,11 @@ async function content(): Promise<HTMLElement> {
   const query = new URLSearchParams(location.search);
   const { source, settings } = await requested(query);
   const element = new VplayPlayground();
-  const attributes: Record<string, string> = { playground: "./", ...attributesOf(settings), ...Object.fromEntries(query) };
+  const attributes: Record<string, string> = {
+    playground: "./",
+    ...attributesOf(settings),
+    ...Object.fromEntries(query),
+  };
   for (const [name, value] of Object.entries(attributes)) {
     if (VplayPlayground.observedAttributes.includes(name)) element.setAttribute(name, value);
   }
@@ -30,7 +34,8 @@ async function content(): Promise<HTMLElement> {
 }
 
 async function show(): Promise<void> {
-  const failed = (error: unknown) => Object.assign(document.createElement("p"), { role: "alert", textContent: messageOf(error) });
+  const failed = (error: unknown) =>
+    Object.assign(document.createElement("p"), { role: "alert", textContent: messageOf(error) });
   document.body.replaceChildren(await content().catch(failed));
 }
 

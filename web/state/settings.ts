@@ -69,9 +69,14 @@ export const DEFAULT_SETTINGS: Settings = {
 
 type Check = (value: unknown) => boolean;
 
-const oneOf = (...allowed: readonly unknown[]): Check => (value) => allowed.includes(value);
-const between = (low: number, high: number): Check => (value) =>
-  typeof value === "number" && Number.isInteger(value) && value >= low && value <= high;
+const oneOf =
+  (...allowed: readonly unknown[]): Check =>
+  (value) =>
+    allowed.includes(value);
+const between =
+  (low: number, high: number): Check =>
+  (value) =>
+    typeof value === "number" && Number.isInteger(value) && value >= low && value <= high;
 const isFlag = oneOf(true, false);
 const isName: Check = (value) => value === null || typeof value === "string";
 

@@ -41,7 +41,13 @@ function FactorSlider({ name, meaning, steps, min, setting, chosen, unit = "", o
       <span class="value" aria-hidden="true">
         {factor}
       </span>
-      <button type="button" class="button plain small" title="Let the cost model choose" aria-pressed={auto} onClick={() => onChange(auto ? factor : "auto")}>
+      <button
+        type="button"
+        class="button plain small"
+        title="Let the cost model choose"
+        aria-pressed={auto}
+        onClick={() => onChange(auto ? factor : "auto")}
+      >
         Auto<span class="visually-hidden"> {name}</span>
       </button>
     </div>

@@ -18,7 +18,8 @@ interface Summary {
 
 function slicing({ report }: Result): string {
   const broken = report.slices.filter((phi) => phi.broken);
-  if (broken.length === 0) return report.slices.length > 0 ? `${count(report.slices.length, "large PHI")} left whole.` : "";
+  if (broken.length === 0)
+    return report.slices.length > 0 ? `${count(report.slices.length, "large PHI")} left whole.` : "";
   return `${count(broken.length, "large PHI")} sliced into ${broken.reduce((sum, phi) => sum + phi.slices.length, 0)}.`;
 }
 
@@ -31,21 +32,30 @@ function summarizeResult(result: Result): Summary {
     const headline = report.function === undefined ? "No function yet" : "No loop to vectorize";
     return { icon: "info", tone: "muted", headline, detail: `${reason} ${slicing(result)}` };
   }
-  if (!loop.vectorized) return { icon: "stopCircle", tone: "warn", headline: "Not vectorized", detail: `${reason} ${slicing(result)}` };
+  if (!loop.vectorized)
+    return { icon: "stopCircle", tone: "warn", headline: "Not vectorized", detail: `${reason} ${slicing(result)}` };
   const lowered = (["vf", "uf"] as const).filter((name) => settings[name] !== "auto" && settings[name] !== loop[name]);
   const details = [
-    lowered.length > 0 && `Lowered from ${lowered.map((name) => `${name.toUpperCase()} ${settings[name]}`).join(" and ")}.`,
+    lowered.length > 0 &&
+      `Lowered from ${lowered.map((name) => `${name.toUpperCase()} ${settings[name]}`).join(" and ")}.`,
     slicing(result),
     remarks.some((remark) => remark.kind === "beyondLlvm") && `Goes beyond LLVM 22 on ${info.target}.`,
   ];
   const verb = loop.vf === 1 && !loop.scalable ? "Interleaved" : "Vectorized";
-  return { icon: "checkCircle", tone: "good", headline: `${verb} at ${factors(loop)}`, detail: details.filter(Boolean).join(" ") };
+  return {
+    icon: "checkCircle",
+    tone: "good",
+    headline: `${verb} at ${factors(loop)}`,
+    detail: details.filter(Boolean).join(" "),
+  };
 }
 
 function summarize(session: Session): Summary {
   const failure = session.failure.value;
-  if (failure instanceof Refusal) return { icon: "error", tone: "bad", headline: "Refused", detail: sentence(failure.message) };
-  if (failure) return { icon: "error", tone: "bad", headline: "No result", detail: `${failure.message} Your text is unchanged.` };
+  if (failure instanceof Refusal)
+    return { icon: "error", tone: "bad", headline: "Refused", detail: sentence(failure.message) };
+  if (failure)
+    return { icon: "error", tone: "bad", headline: "No result", detail: `${failure.message} Your text is unchanged.` };
   const errors = session.program.value?.info.diagnostics.filter(({ severity }) => severity === "error") ?? [];
   if (errors[0]) {
     const { line, message } = errors[0];
@@ -53,7 +63,9 @@ function summarize(session: Session): Summary {
     return { icon: "error", tone: "bad", headline: count(errors.length, "error"), detail };
   }
   const result = session.result.value;
-  return result ? summarizeResult(result) : { icon: "info", tone: "muted", headline: "Loading the engine…", detail: "" };
+  return result
+    ? summarizeResult(result)
+    : { icon: "info", tone: "muted", headline: "Loading the engine…", detail: "" };
 }
 
 export function Verdict({ children }: { children?: ComponentChildren }) {
@@ -64,7 +76,7 @@ export function Verdict({ children }: { children?: ComponentChildren }) {
     <div class="verdict" data-busy={session.busy.value}>
       <Icon name={icon} tone={tone} />
       <p role="status">
-        <strong>{headline}</strong> <span>{detail}</span>
+        <strong>{headline}</strong> <span>{detail.trim()}</span>
       </p>
       {failure && !(failure instanceof Refusal) && (
         <button type="button" class="button small" onClick={() => void session.refresh()}>

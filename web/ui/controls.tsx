@@ -14,7 +14,15 @@ interface IconButtonProps {
 
 export function IconButton({ icon, label, onClick, pressed, disabled }: IconButtonProps) {
   return (
-    <button type="button" class="button plain square" title={label} aria-label={label} aria-pressed={pressed} disabled={disabled} onClick={onClick}>
+    <button
+      type="button"
+      class="button plain square"
+      title={label}
+      aria-label={label}
+      aria-pressed={pressed}
+      disabled={disabled}
+      onClick={onClick}
+    >
       <Icon name={icon} />
     </button>
   );
@@ -43,7 +51,13 @@ export function CopyButton({ label, text, class: style }: CopyButtonProps) {
     }
   }
   return (
-    <button type="button" class={style ?? "button plain square"} title={outcome ?? label} aria-label={label} onClick={copy}>
+    <button
+      type="button"
+      class={style ?? "button plain square"}
+      title={outcome ?? label}
+      aria-label={label}
+      onClick={copy}
+    >
       <Icon name={outcome === null ? "copy" : outcome === "Copied" ? "check" : "error"} />
       <span class={style ? undefined : "visually-hidden"} aria-live="polite">
         {outcome ?? (style && label)}
@@ -102,7 +116,13 @@ interface SwitchProps {
 export function Switch({ label, checked, onChange, disabled, title }: SwitchProps) {
   return (
     <label class="switch" title={title}>
-      <input type="checkbox" role="switch" checked={checked} disabled={disabled} onChange={(event) => onChange(event.currentTarget.checked)} />
+      <input
+        type="checkbox"
+        role="switch"
+        checked={checked}
+        disabled={disabled}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
       {label}
     </label>
   );

@@ -11,17 +11,26 @@ const METHOD =
 export function CheckBadge() {
   const { session } = usePlayground();
   const current = session.current.value;
-  const changed = current?.report.loops.some((loop) => loop.vectorized) || current?.report.slices.some((phi) => phi.broken);
+  const changed =
+    current?.report.loops.some((loop) => loop.vectorized) || current?.report.slices.some((phi) => phi.broken);
   const result = changed ? current : null;
-  const { value, error, done } = useBackground<Check>(session, result, result?.options, (ask, { options }) => checkInChunks(ask, options));
+  const { value, error, done } = useBackground<Check>(session, result, result?.options, (ask, { options }) =>
+    checkInChunks(ask, options),
+  );
   if (!result) return null;
-  const check: Check | undefined = error ? { verdict: "notChecked", inputs: 0, detail: error } : done ? value : undefined;
-  const { label, icon } = ({
-    running: { label: "Checking…", icon: "stopCircle" },
-    equal: { label: `Equal on ${count(check?.inputs ?? 0, "input")}`, icon: "check" },
-    different: { label: "Results differ", icon: "error" },
-    notChecked: { label: "Not checked", icon: "info" },
-  } as const)[check?.verdict ?? "running"];
+  const check: Check | undefined = error
+    ? { verdict: "notChecked", inputs: 0, detail: error }
+    : done
+      ? value
+      : undefined;
+  const { label, icon } = (
+    {
+      running: { label: "Checking…", icon: "stopCircle" },
+      equal: { label: `Equal on ${count(check?.inputs ?? 0, "input")}`, icon: "check" },
+      different: { label: "Results differ", icon: "error" },
+      notChecked: { label: "Not checked", icon: "info" },
+    } as const
+  )[check?.verdict ?? "running"];
   return (
     <Menu class={`badge ${check?.verdict ?? "running"}`} label={label} icon={icon}>
       {check?.detail && <p class="message">{sentence(check.detail)}</p>}

@@ -48,7 +48,9 @@ export function Dock() {
           label="Height of the view"
           orientation="horizontal"
           position={Math.max(0, 100 - (100 * height) / innerHeight)}
-          onMove={(pixels) => setHeights({ ...heights, [view]: Math.max(100, (body.current?.offsetHeight ?? height) - pixels) })}
+          onMove={(pixels) =>
+            setHeights({ ...heights, [view]: Math.max(100, (body.current?.offsetHeight ?? height) - pixels) })
+          }
         />
       )}
       <div class="dock-bar">
@@ -61,7 +63,10 @@ export function Dock() {
               role="tab"
               aria-selected={name === view}
               tabIndex={name === (view ?? VIEWS[0]) ? 0 : -1}
-              onClick={() => show(name === view ? null : name)}
+              onClick={(event) => {
+                event.currentTarget.scrollIntoView({ block: "nearest", inline: "nearest" });
+                show(name === view ? null : name);
+              }}
             >
               {TABS[name].title}
               {name === "remarks" && remarks > 0 && <span class="tag">{remarks}</span>}

@@ -12,5 +12,7 @@ export function Empty({ children }: { children: ComponentChildren }) {
 
 /** For a view of the plan that has nothing to show. It stays blank until the engine has answered for `view`. */
 export function NothingPlanned({ result, view }: { result: Result | null; view: View }) {
-  return result?.views.includes(view) ? <Empty>This view shows the plan of a vectorized loop, and there is none.</Empty> : null;
+  return result?.views.includes(view) ? (
+    <Empty>This view shows the plan of a vectorized loop, and there is none.</Empty>
+  ) : null;
 }

@@ -20,17 +20,25 @@ interface Grid {
 
 const cellKey = (vf: number, uf: number) => `${vf}x${uf}`;
 
-async function estimateGrid(ask: Ask, { options }: Result, scalable: boolean, rows: number[], publish: (grid: Grid) => void): Promise<Grid> {
+async function estimateGrid(
+  ask: Ask,
+  { options }: Result,
+  scalable: boolean,
+  rows: number[],
+  publish: (grid: Grid) => void,
+): Promise<Grid> {
   const choice = await ask("estimate", { ...options, vf: "auto", uf: "auto" });
   const cells = new Map<string, Estimate>();
   for (const uf of new Set([...rows, choice.uf])) {
-    for (const vf of VF_STEPS) cells.set(cellKey(vf, uf), await ask("estimate", { ...options, vf: vfOption(vf, scalable), uf }));
+    for (const vf of VF_STEPS)
+      cells.set(cellKey(vf, uf), await ask("estimate", { ...options, vf: vfOption(vf, scalable), uf }));
     publish({ choice, cells: new Map(cells) });
   }
   return { choice, cells };
 }
 
-const isAt = (place: { vf: number; uf: number } | undefined, vf: number, uf: number) => place?.vf === vf && place.uf === uf;
+const isAt = (place: { vf: number; uf: number } | undefined, vf: number, uf: number) =>
+  place?.vf === vf && place.uf === uf;
 
 export function FactorMap() {
   const { session } = usePlayground();
@@ -39,7 +47,9 @@ export function FactorMap() {
   const scalable = loop?.scalable ?? false;
   const wanted = [...new Set([...UF_ROWS, loop?.uf ?? 1])];
   const key = [{ ...result?.options, vf: null, uf: null }, scalable, wanted];
-  const grid = useBackground<Grid>(session, loop ? result : null, key, (ask, from, publish) => estimateGrid(ask, from, scalable, wanted, publish));
+  const grid = useBackground<Grid>(session, loop ? result : null, key, (ask, from, publish) =>
+    estimateGrid(ask, from, scalable, wanted, publish),
+  );
   if (!result) return null;
   if (!loop) return <Empty>The map needs a loop.</Empty>;
   if (grid.error) return <Empty>{grid.error}</Empty>;
@@ -52,7 +62,8 @@ export function FactorMap() {
   };
   const costs = rows.flatMap((uf) => VF_STEPS.flatMap((vf) => reached(vf, uf)?.costPerElement || []));
   const [least, most] = [Math.min(...costs), Math.max(...costs)];
-  const heat = (cost: number | undefined) => (cost && most > least ? Math.log(most / cost) / Math.log(most / least) : 0);
+  const heat = (cost: number | undefined) =>
+    cost && most > least ? Math.log(most / cost) / Math.log(most / least) : 0;
   const module = () => session.call(result.input, "emitModule", [{ ...result.options, emit: "ir" }]);
 
   function renderCell(vf: number, uf: number) {
@@ -72,7 +83,12 @@ export function FactorMap() {
           {cell && (
             <strong>
               {cell.costPerElement === undefined ? "no cost" : cell.costPerElement.toPrecision(3)}
-              {chosen && <span role="img" aria-label="the model's choice"> ★</span>}
+              {chosen && (
+                <span role="img" aria-label="the model's choice">
+                  {" "}
+                  ★
+                </span>
+              )}
             </strong>
           )}
           {cell?.vgprs !== undefined && (
@@ -90,14 +106,27 @@ export function FactorMap() {
     <>
       <div class="view-tools">
         <p class="muted spacer">
-          <span class="tag accent">Estimates</span> Cost per element{isGpu(result.info.target) && ", VGPRs and occupancy"} on {result.info.target}; stronger colour is
-          cheaper. {choice && `★ The model picks ${factors(choice)}.`}
+          <span class="tag accent">Estimates</span> Cost per element
+          {isGpu(result.info.target) && ", VGPRs and occupancy"} on {result.info.target}; stronger colour is cheaper.{" "}
+          {choice && `★ The model picks ${factors(choice)}.`}
         </p>
-        <CopyButton class="button small" label="Copy opt | llc command" text={() => session.call(result.input, "llvmCommand", [result.options])} />
-        <IconButton icon="download" label="Download input.ll for the command" onClick={async () => download("input.ll", await module())} />
+        <CopyButton
+          class="button small"
+          label="Copy opt | llc command"
+          text={() => session.call(result.input, "llvmCommand", [result.options])}
+        />
+        <IconButton
+          icon="download"
+          label="Download input.ll for the command"
+          onClick={async () => download("input.ll", await module())}
+        />
       </div>
       <div class="map-scroller">
-        <table class={grid.outdated ? "map outdated" : "map"} aria-label="Estimates by VF and UF" aria-busy={!grid.done}>
+        <table
+          class={grid.outdated ? "map outdated" : "map"}
+          aria-label="Estimates by VF and UF"
+          aria-busy={!grid.done}
+        >
           <thead>
             <tr>
               <td />

@@ -16,7 +16,12 @@ interface Camera extends Point {
 
 const ZOOM_STEP = 1.25;
 const READABLE_SCALE = 0.8;
-const PAN_KEYS: Record<string, [number, number]> = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] };
+const PAN_KEYS: Record<string, [number, number]> = {
+  ArrowLeft: [60, 0],
+  ArrowRight: [-60, 0],
+  ArrowUp: [0, 60],
+  ArrowDown: [0, -60],
+};
 
 /** Centres `box`, or shows its top left corner if it does not fit at `leastScale`. */
 function framing(box: Box, frame: Element, leastScale: number): Camera {
@@ -53,7 +58,11 @@ function Canvas({ layout }: { layout: Layout }) {
     const corner = svg.current?.getBoundingClientRect();
     // A pinch on a touchpad arrives as a wheel with Ctrl.
     if (!corner || !(event.ctrlKey || event.metaKey)) pan(-event.deltaX, -event.deltaY);
-    else zoom(Math.exp(Math.max(-30, Math.min(30, -event.deltaY)) / 120), { x: event.clientX - corner.x, y: event.clientY - corner.y });
+    else
+      zoom(Math.exp(Math.max(-30, Math.min(30, -event.deltaY)) / 120), {
+        x: event.clientX - corner.x,
+        y: event.clientY - corner.y,
+      });
   }
   function onPointerMove({ buttons, clientX: x, clientY: y, isPrimary }: PointerEvent) {
     if (!isPrimary) return;
@@ -102,6 +111,7 @@ export function GraphView() {
   const graph = result?.report.graph.blocks.length ? result.report.graph : undefined;
   const layout = useLayout(graph, session.settings.value.foldSkeleton);
   if (!graph) return <NothingPlanned result={result} view="graph" />;
-  if (layout === "failed") return <Empty>The graph could not be laid out. If you are offline, try again once you are connected.</Empty>;
+  if (layout === "failed")
+    return <Empty>The graph could not be laid out. If you are offline, try again once you are connected.</Empty>;
   return layout ? <Canvas layout={layout} /> : null;
 }

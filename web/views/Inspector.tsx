@@ -8,7 +8,13 @@ import { usePlayground } from "../ui/context";
 import { count } from "../ui/words";
 import { Empty, NothingPlanned } from "./Empty";
 
-const ROLE_NAMES: Record<Role, string> = { plain: "", broadcast: "broadcast", pack: "packed", extract: "extracted", slice: "slice" };
+const ROLE_NAMES: Record<Role, string> = {
+  plain: "",
+  broadcast: "broadcast",
+  pack: "packed",
+  extract: "extracted",
+  slice: "slice",
+};
 const MAX_INSTRUCTIONS = 130;
 
 function RecipeLink({ recipe }: { recipe: Recipe | undefined }) {
@@ -32,7 +38,8 @@ function Use({ of }: { of: Operand | RecipeValue }) {
 }
 
 function placeOf({ part, lane, role }: Item): string {
-  const laneName = lane === undefined ? "" : lane === -1 ? "last lane" : lane < 0 ? `lane ${-lane} from the end` : `lane ${lane}`;
+  const laneName =
+    lane === undefined ? "" : lane === -1 ? "last lane" : lane < 0 ? `lane ${-lane} from the end` : `lane ${lane}`;
   return [part === undefined ? "" : `part ${part}`, laneName, ROLE_NAMES[role]].filter(Boolean).join(" · ");
 }
 
@@ -44,7 +51,9 @@ function Instructions({ result, recipe }: { result: Result; recipe: Recipe }) {
   return (
     <div>
       <h3>Produced {count(items.length, "instruction")}</h3>
-      {items.length === 0 && <p class="muted">It was folded into other recipes, or lowered away, before the plan ran.</p>}
+      {items.length === 0 && (
+        <p class="muted">It was folded into other recipes, or lowered away, before the plan ran.</p>
+      )}
       <ul aria-label="Instructions">
         {items.slice(0, MAX_INSTRUCTIONS).map((item) => (
           <li key={item.span.start}>
@@ -55,7 +64,9 @@ function Instructions({ result, recipe }: { result: Result; recipe: Recipe }) {
           </li>
         ))}
       </ul>
-      {items.length > MAX_INSTRUCTIONS && <p class="muted">The output pane marks the other {items.length - MAX_INSTRUCTIONS}.</p>}
+      {items.length > MAX_INSTRUCTIONS && (
+        <p class="muted">The output pane marks the other {items.length - MAX_INSTRUCTIONS}.</p>
+      )}
     </div>
   );
 }
@@ -66,34 +77,55 @@ export function Inspector() {
   if (!result || result.report.recipes.length === 0) return <NothingPlanned result={result} view="recipes" />;
   const byId = new Map(result.report.recipes.map((recipe) => [recipe.id, recipe]));
   const focus = links.selected.value ?? links.focus.value;
-  const candidates = focus ? counterparts(result.report.vplan, "vplan", focus).flatMap((item) => byId.get(item.recipe ?? -1) ?? []) : [];
+  const candidates = focus
+    ? counterparts(result.report.vplan, "vplan", focus).flatMap((item) => byId.get(item.recipe ?? -1) ?? [])
+    : [];
   // An expression's last recipe in the loop is the one that gives its value; those before it compute addresses.
   const recipe = candidates.findLast((candidate) => candidate.kind.startsWith("WIDEN")) ?? candidates[0];
-  if (!recipe) return <Empty>Select a recipe, a source expression or an output instruction to see what the recipe does and what it touches.</Empty>;
+  if (!recipe)
+    return (
+      <Empty>
+        Select a recipe, a source expression or an output instruction to see what the recipe does and what it touches.
+      </Empty>
+    );
 
   return (
     <div class="inspector">
       <div class="about">
         <pre>
-          {recipe.text.trim().split("\n").map((line, index) => (
-            <div key={index}>
-              <Code text={line} notation="vplan" />
-            </div>
-          ))}
+          {recipe.text
+            .trim()
+            .split("\n")
+            .map((line, index) => (
+              <div key={index}>
+                <Code text={line} notation="vplan" />
+              </div>
+            ))}
         </pre>
         <p>{recipe.summary}</p>
         <dl class="facts">
           <dt>Type</dt>
-          <dd>{recipe.values.length > 0 ? <Code text={recipe.values.map((value) => value.type).join(", ")} notation="llvm" /> : "no value"}</dd>
+          <dd>
+            {recipe.values.length > 0 ? (
+              <Code text={recipe.values.map((value) => value.type).join(", ")} notation="llvm" />
+            ) : (
+              "no value"
+            )}
+          </dd>
           <dt>Cost</dt>
-          <dd>{recipe.cost === undefined ? "not costed" : `${Number(recipe.cost.toFixed(2))} on ${result.info.target}`}</dd>
+          <dd>
+            {recipe.cost === undefined ? "not costed" : `${Number(recipe.cost.toFixed(2))} on ${result.info.target}`}
+          </dd>
         </dl>
         {candidates.length > 1 && (
           <div>
             <h3>From the same expression</h3>
-            {candidates.filter((other) => other !== recipe).slice(0, MAX_INSTRUCTIONS).map((other) => (
-              <RecipeLink key={other.id} recipe={other} />
-            ))}
+            {candidates
+              .filter((other) => other !== recipe)
+              .slice(0, MAX_INSTRUCTIONS)
+              .map((other) => (
+                <RecipeLink key={other.id} recipe={other} />
+              ))}
           </div>
         )}
       </div>

@@ -20,7 +20,13 @@ async function runTrace(ask: Ask, { options }: Result, typed: Settings["inputs"]
   const generated = await ask("trace", options);
   const textOf = (input: Argument) => (Object.hasOwn(typed, input.name) ? typed[input.name] : undefined);
   if (generated.inputs.every((input) => textOf(input) === undefined)) return generated;
-  const inputs = generated.inputs.map((input) => ({ ...input, values: textOf(input)?.split(/[\s,]+/).filter(Boolean) ?? input.values }));
+  const inputs = generated.inputs.map((input) => ({
+    ...input,
+    values:
+      textOf(input)
+        ?.split(/[\s,]+/)
+        .filter(Boolean) ?? input.values,
+  }));
   // The fields stay on screen when the engine cannot read one, so that it can be corrected.
   return ask("trace", options, inputs).then(
     (trace) => ({ ...trace, inputs: trace.inputs.length > 0 ? trace.inputs : inputs }),
@@ -37,7 +43,8 @@ function Memory({ input, accesses }: { input: Argument; accesses: readonly Acces
     touches.set(index, touch);
   }
   const firstTouched = Math.min(...touches.keys());
-  const start = touches.size > 0 && input.values.length > MAX_CELLS ? Math.min(firstTouched, input.values.length - MAX_CELLS) : 0;
+  const start =
+    touches.size > 0 && input.values.length > MAX_CELLS ? Math.min(firstTouched, input.values.length - MAX_CELLS) : 0;
   return (
     <ol class="memory" aria-label={`Cells of ${input.name}`}>
       {input.values.slice(start, start + MAX_CELLS).map((_, offset) => {
@@ -45,7 +52,11 @@ function Memory({ input, accesses }: { input: Argument; accesses: readonly Acces
         const touch = touches.get(index);
         const letters = `${touch?.read ? "R" : ""}${touch?.write ? "W" : ""}`;
         return (
-          <li key={index} class={touch?.write ? "written" : touch ? "read" : ""} title={touch && `lane ${[...touch.lanes].join(", ")}`}>
+          <li
+            key={index}
+            class={touch?.write ? "written" : touch ? "read" : ""}
+            title={touch && `lane ${[...touch.lanes].join(", ")}`}
+          >
             {index}
             {touch && <b>{letters}</b>}
           </li>
@@ -66,7 +77,8 @@ function Inputs({ trace, iteration }: { trace: Trace; iteration: Iteration | und
           <div key={input.name}>
             <label class="field">
               <span>
-                <code>{input.name}</code> <Code text={input.array ? `[${input.values.length} x ${input.type}]` : input.type} notation="llvm" />
+                <code>{input.name}</code>{" "}
+                <Code text={input.array ? `[${input.values.length} x ${input.type}]` : input.type} notation="llvm" />
               </span>
               <input
                 class="input"
@@ -76,7 +88,12 @@ function Inputs({ trace, iteration }: { trace: Trace; iteration: Iteration | und
                 onInput={(event) => session.update({ inputs: { ...typed, [input.name]: event.currentTarget.value } })}
               />
             </label>
-            {input.array && <Memory input={input} accesses={iteration?.accesses.filter((access) => access.argument === position) ?? []} />}
+            {input.array && (
+              <Memory
+                input={input}
+                accesses={iteration?.accesses.filter((access) => access.argument === position) ?? []}
+              />
+            )}
             {input.array && after !== undefined && after !== input.values.join(" ") && (
               <p class="after">
                 <span class="muted">After the call</span> <code>{after}</code>
@@ -98,7 +115,9 @@ function Lanes({ iteration, result }: { iteration: Iteration; result: Result }) 
   const { links } = usePlayground();
   const width = iteration.values.reduce((most, value) => Math.max(most, value.lanes.length), 1);
   const shown = iteration.values.slice(0, Math.min(MAX_VALUES, Math.ceil(MAX_LANE_CELLS / width)));
-  const recipes = new Map(result.report.recipes.map((recipe) => [recipe.id, recipe.text.trim().split("\n", 1).join("")]));
+  const recipes = new Map(
+    result.report.recipes.map((recipe) => [recipe.id, recipe.text.trim().split("\n", 1).join("")]),
+  );
   return (
     <div class="lanes-scroller">
       <table class="lanes" aria-label="Values by lane">
@@ -138,7 +157,9 @@ function Lanes({ iteration, result }: { iteration: Iteration; result: Result }) 
         </tbody>
       </table>
       {shown.length < iteration.values.length && (
-        <p class="muted">A smaller VF or UF brings the other {iteration.values.length - shown.length} values into view.</p>
+        <p class="muted">
+          A smaller VF or UF brings the other {iteration.values.length - shown.length} values into view.
+        </p>
       )}
     </div>
   );
@@ -150,7 +171,9 @@ export function LaneView() {
   const result = session.result.value;
   const { inputs } = session.settings.value;
   const vectorized = result?.loop?.vectorized ? result : null;
-  const run = useBackground<Trace>(session, vectorized, [result?.options, inputs], (ask, from) => runTrace(ask, from, inputs));
+  const run = useBackground<Trace>(session, vectorized, [result?.options, inputs], (ask, from) =>
+    runTrace(ask, from, inputs),
+  );
   if (!result) return null;
   if (!vectorized) return <Empty>This view steps through a vector loop, and there is none.</Empty>;
   if (!run.value) return <Empty>{run.error ? sentence(run.error) : "Running…"}</Empty>;
@@ -164,11 +187,22 @@ export function LaneView() {
       <div class="view-tools" aria-busy={!run.done}>
         <div class="stepper">
           <IconButton icon="left" label="Previous iteration" disabled={at === 0} onClick={() => setWanted(at - 1)} />
-          <strong aria-live="polite">{total > 0 ? `Vector iteration ${at + 1} of ${total}` : "No vector iteration"}</strong>
-          <IconButton icon="right" label="Next iteration" disabled={at >= total - 1} onClick={() => setWanted(at + 1)} />
+          <strong aria-live="polite">
+            {total > 0 ? `Vector iteration ${at + 1} of ${total}` : "No vector iteration"}
+          </strong>
+          <IconButton
+            icon="right"
+            label="Next iteration"
+            disabled={at >= total - 1}
+            onClick={() => setWanted(at + 1)}
+          />
         </div>
         <p class={trace.problem ? "spacer warn" : "spacer muted"}>
-          {trace.problem ? sentence(trace.problem) : total > 0 ? "R and W mark the cells that this iteration reads and writes." : "On these inputs the scalar loop does all the work."}
+          {trace.problem
+            ? sentence(trace.problem)
+            : total > 0
+              ? "R and W mark the cells that this iteration reads and writes."
+              : "On these inputs the scalar loop does all the work."}
         </p>
         {Object.keys(inputs).length > 0 && (
           <button type="button" class="button small" onClick={() => session.update({ inputs: {} })}>

@@ -16,7 +16,14 @@ const MAX_QUOTED = 48;
 function Quote({ span, source }: { span: Span; source: string }) {
   const { links, goTo } = usePlayground();
   const text = source.slice(span.start, span.end);
-  const start = [...text.slice(0, 2 * MAX_QUOTED).split("\n", 1).join("")].slice(0, MAX_QUOTED).join("");
+  const start = [
+    ...text
+      .slice(0, 2 * MAX_QUOTED)
+      .split("\n", 1)
+      .join(""),
+  ]
+    .slice(0, MAX_QUOTED)
+    .join("");
   return (
     <button
       type="button"
@@ -45,7 +52,8 @@ export function Remarks() {
           </span>
           <div>
             <p>
-              <span class="message">{sentence(message)}</span> {span && span.end > span.start && <Quote span={span} source={source} />}
+              <span class="message">{sentence(message)}</span>{" "}
+              {span && span.end > span.start && <Quote span={span} source={source} />}
             </p>
             {labels.map((label, at) => (
               <p key={at} class="muted">

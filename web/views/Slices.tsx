@@ -8,7 +8,11 @@ import { validSettings } from "../state/settings";
 import { count, sentence } from "../ui/words";
 import { Empty } from "./Empty";
 
-const MODES = [["auto", "Auto"], ["force", "Force"], ["off", "Off"]] as const;
+const MODES = [
+  ["auto", "Auto"],
+  ["force", "Force"],
+  ["off", "Off"],
+] as const;
 const MAX_PHIS = 40;
 const MAX_SLICES = 128;
 /** Past this many elements there is no room to number them. */
@@ -18,10 +22,17 @@ const MAX_NUMBERED = 32;
 function Bar({ slices, elements, cut }: { slices: readonly Slice[]; elements: number; cut: boolean }) {
   const label = cut ? slices.map((slice) => slice.type).join(", ") : "one whole PHI";
   return (
-    <div class={cut ? "bar cut" : "bar"} role="img" aria-label={label} data-dense={slices.length > MAX_NUMBERED} style={{ "--elements": elements }}>
+    <div
+      class={cut ? "bar cut" : "bar"}
+      role="img"
+      aria-label={label}
+      data-dense={slices.length > MAX_NUMBERED}
+      style={{ "--elements": elements }}
+    >
       {slices.slice(0, MAX_SLICES).map(({ first, count: size, type }) => (
         <span key={first} class="slice" title={type} style={{ "--size": size }}>
-          {elements <= MAX_NUMBERED && Array.from({ length: size }, (_, index) => <span key={index}>{first + index}</span>)}
+          {elements <= MAX_NUMBERED &&
+            Array.from({ length: size }, (_, index) => <span key={index}>{first + index}</span>)}
         </span>
       ))}
     </div>
@@ -41,10 +52,16 @@ function Phi({ phi }: { phi: LargePhi }) {
     <li>
       <div>
         <div class="row">
-          <button type="button" class="code-link" {...links.pointer(() => ({ from: "view", recipe: phi.recipe, source: phi.source }))}>
+          <button
+            type="button"
+            class="code-link"
+            {...links.pointer(() => ({ from: "view", recipe: phi.recipe, source: phi.source }))}
+          >
             <Code text={`${phi.name} = phi ${phi.type}`} notation="llvm" />
           </button>
-          <span class={phi.broken ? "tag good" : "tag"}>{phi.broken ? `cut into ${phi.slices.length}` : "left whole"}</span>
+          <span class={phi.broken ? "tag good" : "tag"}>
+            {phi.broken ? `cut into ${phi.slices.length}` : "left whole"}
+          </span>
         </div>
         <p class="muted">{sentence(phi.reason)}</p>
       </div>
@@ -69,7 +86,12 @@ export function Slices() {
       <div class="view-tools">
         <div class="field">
           <span>Break large PHIs</span>
-          <Segmented label="Break large PHIs" value={slice} options={MODES} onChange={(mode) => session.update({ slice: mode })} />
+          <Segmented
+            label="Break large PHIs"
+            value={slice}
+            options={MODES}
+            onChange={(mode) => session.update({ slice: mode })}
+          />
         </div>
         <label class="field">
           <span>Threshold in bits</span>
@@ -87,7 +109,9 @@ export function Slices() {
         </label>
       </div>
       {phis.length === 0 ? (
-        <Empty>No vector PHI here has more than {count(sliceThreshold, "bit")}. A reduction at a higher VF has one.</Empty>
+        <Empty>
+          No vector PHI here has more than {count(sliceThreshold, "bit")}. A reduction at a higher VF has one.
+        </Empty>
       ) : (
         <ul class="phis" aria-label="Large PHIs">
           {phis.slice(0, MAX_PHIS).map((phi, index) => (

@@ -16,7 +16,14 @@ export function Timeline() {
   function stepByKey(event: KeyboardEvent) {
     const buttons = [...(event.currentTarget as HTMLElement).querySelectorAll("button")];
     const at = buttons.indexOf(event.target as HTMLButtonElement);
-    const to = { ArrowLeft: at - 1, ArrowUp: at - 1, ArrowRight: at + 1, ArrowDown: at + 1, Home: 0, End: buttons.length - 1 }[event.key];
+    const to = {
+      ArrowLeft: at - 1,
+      ArrowUp: at - 1,
+      ArrowRight: at + 1,
+      ArrowDown: at + 1,
+      Home: 0,
+      End: buttons.length - 1,
+    }[event.key];
     if (to === undefined) return;
     event.preventDefault();
     buttons[to]?.focus();
@@ -26,8 +33,8 @@ export function Timeline() {
   return (
     <div class="timeline">
       <p class="muted">
-        Of {count(history.length, "step")}, {history.filter((step) => step.changed).length} change this plan. Pick one to see its diff in the VPlan pane, then
-        step with the arrow keys.
+        Of {count(history.length, "step")}, {history.filter((step) => step.changed).length} change this plan. Pick one
+        to see its diff in the VPlan pane, then step with the arrow keys.
       </p>
       <ol onKeyDown={stepByKey}>
         {history.map(({ name, purpose, changed }, index) => (

@@ -52,7 +52,13 @@ export class EngineHost {
     void this.advance();
   }
 
-  call<M extends Method>(client: number, input: Input, method: M, args: Parameters<Methods[M]>, options: CallOptions = {}) {
+  call<M extends Method>(
+    client: number,
+    input: Input,
+    method: M,
+    args: Parameters<Methods[M]>,
+    options: CallOptions = {},
+  ) {
     return new Promise<ReturnType<Methods[M]>>((resolve, reject) => {
       this.waiting.push({ ...options, client, input, method, args, resolve, reject });
       void this.advance();
@@ -89,14 +95,18 @@ export class EngineHost {
     this.post({ kind: "call", client, open: this.opened.get(client) === input ? undefined : input, method, args });
     this.opened.set(client, input);
     const seconds = Math.round(patienceMs(input) / 1000);
-    this.watchdog = setTimeout(() => this.fail(`The engine gave no answer in ${seconds} seconds and was restarted.`), patienceMs(input));
+    this.watchdog = setTimeout(
+      () => this.fail(`The engine gave no answer in ${seconds} seconds and was restarted.`),
+      patienceMs(input),
+    );
   }
 
   private async startWorker(): Promise<Worker> {
     const wasm = await (this.wasm ??= this.compile());
     const worker = this.spawn();
     worker.onmessage = ({ data }: MessageEvent<Reply>) => this.receive(data);
-    worker.onerror = (event) => this.fail(`The engine's worker stopped (${event.message ?? "it was not allowed to start"}).`);
+    worker.onerror = (event) =>
+      this.fail(`The engine's worker stopped (${event.message ?? "it was not allowed to start"}).`);
     worker.postMessage({ kind: "start", wasm } satisfies Request);
     return worker;
   }
@@ -114,7 +124,10 @@ export class EngineHost {
 
   private receive(reply: Reply): void {
     if (reply.kind === "crashed") this.fail(`The engine crashed (${reply.message}) and was restarted.`);
-    else this.finish((job) => (reply.kind === "answered" ? job.resolve(reply.value) : job.reject(new Refusal(reply.message))));
+    else
+      this.finish((job) =>
+        reply.kind === "answered" ? job.resolve(reply.value) : job.reject(new Refusal(reply.message)),
+      );
   }
 
   private fail(message: string): void {

@@ -9,7 +9,10 @@ export interface Input {
   readonly options: OpenOptions;
 }
 
-export interface Methods extends Pick<Program, "vectorize" | "emitModule" | "estimate" | "fixes" | "check" | "trace" | "llvmCommand"> {
+export interface Methods extends Pick<
+  Program,
+  "vectorize" | "emitModule" | "estimate" | "fixes" | "check" | "trace" | "llvmCommand"
+> {
   info(): ProgramInfo;
   decode(bytes: Uint8Array): string;
 }

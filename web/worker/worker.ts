@@ -38,7 +38,11 @@ addEventListener("message", ({ data: request }: MessageEvent<Request>) => {
     answer(request).then(
       (value) => reply({ kind: "answered", value }),
       (error: unknown) =>
-        reply(error instanceof VplayError ? { kind: "refused", message: error.message } : { kind: "crashed", message: String(error) }),
+        reply(
+          error instanceof VplayError
+            ? { kind: "refused", message: error.message }
+            : { kind: "crashed", message: String(error) },
+        ),
     );
   }
 });

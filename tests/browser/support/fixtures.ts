@@ -45,21 +45,23 @@ export const lines = (pane, text) => pane.locator(".cm-line", { hasText: text })
 
 /** The middle of the first place where a pane shows `text`. */
 export function placeOf(pane, text) {
-  return lines(pane, text).first().evaluate((line, wanted) => {
-    let offset = line.textContent.indexOf(wanted);
-    const walker = document.createTreeWalker(line, NodeFilter.SHOW_TEXT);
-    while (walker.nextNode() && offset >= walker.currentNode.length) offset -= walker.currentNode.length;
-    const range = new Range();
-    range.setStart(walker.currentNode, offset);
-    range.setEnd(walker.currentNode, offset + 1);
-    const { x, y, width, height } = range.getBoundingClientRect();
-    return { x: x + width / 3, y: y + height / 2 };
-  }, text);
+  return lines(pane, text)
+    .first()
+    .evaluate((line, wanted) => {
+      let offset = line.textContent.indexOf(wanted);
+      const walker = document.createTreeWalker(line, NodeFilter.SHOW_TEXT);
+      while (walker.nextNode() && offset >= walker.currentNode.length) offset -= walker.currentNode.length;
+      const range = new Range();
+      range.setStart(walker.currentNode, offset);
+      range.setEnd(walker.currentNode, offset + 1);
+      const { x, y, width, height } = range.getBoundingClientRect();
+      return { x: x + width / 3, y: y + height / 2 };
+    }, text);
 }
 
 export const test = base.extend({
   site: [
-    async ({ browserName: _ }, use) => {
+    async ({ browserName: _browser }, use) => {
       const site = await serve(dist, { prefix: "/some/prefix/", headers: { "Access-Control-Allow-Origin": "*" } });
       await use(site);
       site.close();
@@ -71,7 +73,11 @@ export const test = base.extend({
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.stack));
     // CodeMirror logs its plugins' exceptions where it could throw them.
-    page.on("console", (message) => message.type() === "error" && !/Failed to load resource/.test(message.text()) && errors.push(message.text()));
+    page.on(
+      "console",
+      (message) =>
+        message.type() === "error" && !/Failed to load resource/.test(message.text()) && errors.push(message.text()),
+    );
     await use(page);
     expect(errors).toEqual([]);
   },

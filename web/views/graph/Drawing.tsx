@@ -23,7 +23,16 @@ function FocusedLines({ layout }: { layout: Layout }) {
     <g>
       {layout.blocks.flatMap((block) =>
         block.lines.map(
-          (line, row) => line.recipe === recipe && <rect class="graph-focus" x={block.x + 1} y={lineTop(block, row)} width={block.width - 2} height={LINE_HEIGHT} />,
+          (line, row) =>
+            line.recipe === recipe && (
+              <rect
+                class="graph-focus"
+                x={block.x + 1}
+                y={lineTop(block, row)}
+                width={block.width - 2}
+                height={LINE_HEIGHT}
+              />
+            ),
         ),
       )}
     </g>
@@ -64,7 +73,12 @@ export function Drawing({ layout }: { layout: Layout }) {
             {block.name}
           </text>
           {block.lines.map(({ recipe, text }, row) => (
-            <text key={row} x={block.x + PADDING} y={lineTop(block, row) + 13} {...links.pointer(() => links.ofRecipe(recipe))}>
+            <text
+              key={row}
+              x={block.x + PADDING}
+              y={lineTop(block, row) + 13}
+              {...links.pointer(() => links.ofRecipe(recipe))}
+            >
               {plain ? text : coloured(text, "vplan", "tspan")}
             </text>
           ))}

@@ -11,7 +11,8 @@ export function exportSvg(drawing: SVGGElement, { width, height }: Layout): stri
     for (const property of PAINT) copies[index]?.setAttribute(property, portable(style.getPropertyValue(property)));
   }
   for (const mark of copy.querySelectorAll(".graph-focus")) mark.remove();
-  for (const text of copy.querySelectorAll("text")) text.setAttributeNS("http://www.w3.org/XML/1998/namespace", "xml:space", "preserve");
+  for (const text of copy.querySelectorAll("text"))
+    text.setAttributeNS("http://www.w3.org/XML/1998/namespace", "xml:space", "preserve");
   copy.removeAttribute("transform");
   const background = portable(getComputedStyle(drawing.ownerSVGElement ?? drawing).backgroundColor);
   const size = `width="${width}" height="${height}"`;

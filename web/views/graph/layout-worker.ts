@@ -7,7 +7,8 @@ import { type Box, HEADER_HEIGHT, type Layout, type LayoutRequest, LINE_HEIGHT, 
 const CHAR_WIDTH = 7.25;
 const MAX_COLUMNS = 100;
 
-const shorten = (line: string) => (line.length > MAX_COLUMNS ? `${[...line].slice(0, MAX_COLUMNS - 1).join("")}…` : line);
+const shorten = (line: string) =>
+  line.length > MAX_COLUMNS ? `${[...line].slice(0, MAX_COLUMNS - 1).join("")}…` : line;
 
 function arrange({ graph, foldSkeleton }: LayoutRequest): Layout {
   const placed = new graphlib.Graph({ compound: true, multigraph: true });
@@ -18,9 +19,14 @@ function arrange({ graph, foldSkeleton }: LayoutRequest): Layout {
   }
   const blocks = graph.blocks.map(({ id, name, region, recipes }) => {
     const shown = foldSkeleton && region === undefined && graph.regions.length > 0 ? [] : recipes;
-    const lines = shown.flatMap((recipe) => recipe.text.split("\n").map((text) => ({ recipe: recipe.id, text: shorten(text) })));
+    const lines = shown.flatMap((recipe) =>
+      recipe.text.split("\n").map((text) => ({ recipe: recipe.id, text: shorten(text) })),
+    );
     // A block in a region leaves room for the region's title.
-    const columns = lines.reduce((most, { text }) => Math.max(most, text.length), Math.max(name.length, region === undefined ? 0 : 24));
+    const columns = lines.reduce(
+      (most, { text }) => Math.max(most, text.length),
+      Math.max(name.length, region === undefined ? 0 : 24),
+    );
     const height = HEADER_HEIGHT + (lines.length > 0 ? lines.length * LINE_HEIGHT + PADDING : 0);
     placed.setNode(`${id}`, { width: columns * CHAR_WIDTH + 2 * PADDING, height });
     if (region !== undefined) placed.setParent(`${id}`, `${region}`);
@@ -39,7 +45,10 @@ function arrange({ graph, foldSkeleton }: LayoutRequest): Layout {
     height,
     blocks: blocks.map((block) => ({ ...block, ...boxOf(block.id) })),
     regions: graph.regions.map((region) => ({ ...region, ...boxOf(region.id) })),
-    edges: graph.edges.map(({ from, to, label }, index) => ({ label, points: placed.edge(`${from}`, `${to}`, `${index}`).points })),
+    edges: graph.edges.map(({ from, to, label }, index) => ({
+      label,
+      points: placed.edge(`${from}`, `${to}`, `${index}`).points,
+    })),
   };
 }
 
