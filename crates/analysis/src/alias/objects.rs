@@ -1,0 +1,202 @@
+//! The objects that a pointer can point into, and which of them are known to differ.
+
+use super::AliasAnalysis;
+use super::offsets::Decomposed;
+use crate::scev::value_attributes;
+use alloc::vec;
+use smallvec::{SmallVec, smallvec};
+use vplay_ir::{CastOp, Constant, ConstantKind, Function, HashSet, Name, Op, Value};
+
+/// The most values followed from a pointer to its objects.
+const MOST_ORIGINS: usize = 40;
+
+/// Where a pointer comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Object {
+    Global(Name),
+    Value(Value),
+}
+
+/// All that a pointer may come from; `None` if that is too much to list.
+#[derive(Clone, Debug)]
+pub(crate) struct Objects(Option<SmallVec<[Object; 2]>>);
+
+fn global_of(mut address: &Constant) -> Option<&Name> {
+    loop {
+        match &address.kind {
+            ConstantKind::Global(name) => return Some(name),
+            ConstantKind::Expression(expression) if keeps_object(&expression.op) => {
+                address = expression.operands.first()?
+            }
+            _ => return None,
+        }
+    }
+}
+
+/// Whether the result of `op` points into the object of its first operand.
+fn keeps_object(op: &Op) -> bool {
+    matches!(op, Op::Gep(_) | Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast))
+}
+
+impl Objects {
+    pub fn of(function: &Function, pointer: Value) -> Objects {
+        let (mut seen, mut objects): (SmallVec<[Value; 8]>, SmallVec<_>) = (smallvec![pointer], SmallVec::new());
+        let mut next = 0;
+        while let Some(&value) = seen.get(next) {
+            next += 1;
+            let sources = match (&function[value].op, function.operands(value)) {
+                (op, operands) if keeps_object(op) => &operands[..1],
+                (Op::Select, operands) => &operands[1..],
+                (Op::Phi, operands) => operands,
+                _ => {
+                    let global = function.as_constant(value).and_then(global_of);
+                    objects.push(global.map_or(Object::Value(value), |name| Object::Global(name.clone())));
+                    continue;
+                }
+            };
+            for source in sources {
+                if seen.len() > MOST_ORIGINS {
+                    return Objects(None);
+                } else if !seen.contains(source) {
+                    seen.push(*source);
+                }
+            }
+        }
+        Objects(Some(objects))
+    }
+
+    pub fn single(object: Object) -> Objects {
+        Objects(Some(smallvec![object]))
+    }
+
+    pub fn are_constant(&self, function: &Function) -> bool {
+        self.0.as_ref().is_some_and(|objects| {
+            objects.iter().all(|object| {
+                matches!(object, Object::Global(name) if function.context.variable(name).is_some_and(|global| global.is_constant))
+            })
+        })
+    }
+}
+
+impl Object {
+    /// Whether only pointers derived from it in this function can reach it.
+    fn is_local(&self, function: &Function) -> bool {
+        let &Object::Value(value) = self else { return false };
+        matches!(function[value].op, Op::Alloca { .. })
+            || value_attributes(function, value).is_some_and(|all| all.has("noalias") || all.has("byval"))
+    }
+
+    /// Whether it is a global with storage of its own. All external arrays without a size in local memory share theirs.
+    fn is_own_global(&self, function: &Function) -> bool {
+        let Object::Global(name) = self else { return false };
+        let global = function.context.variable(name);
+        global.is_some_and(|global| global.address_space != 3 || function.context.alloc_size(global.ty) > 0)
+    }
+
+    /// How many bytes from its start can be read, and the alignment of that start.
+    pub fn extent(&self, function: &Function) -> Option<(u64, u64)> {
+        let context = &function.context;
+        match *self {
+            Object::Global(ref name) => {
+                let global = context.variable(name).filter(|global| !global.prefix.has("extern_weak"))?;
+                Some((context.store_size(global.ty), global.align.unwrap_or(context.align(global.ty))))
+            }
+            Object::Value(value) => match (&function[value].op, function.operands(value)) {
+                (&Op::Alloca { element, align }, operands) => {
+                    let count =
+                        operands.first().map_or(Some(1), |&count| function.as_constant(count)?.as_unsigned())?;
+                    Some((context.alloc_size(element).checked_mul(count.try_into().ok()?)?, align))
+                }
+                (Op::Argument(_), _) => {
+                    let attributes = value_attributes(function, value)?;
+                    Some((attributes.number("dereferenceable")?, attributes.number("align").unwrap_or(1)))
+                }
+                _ => None,
+            },
+        }
+    }
+}
+
+/// Whether `size` bytes at `pointer` can be read anywhere in the function, and are aligned to `align`.
+pub fn is_dereferenceable(function: &Function, pointer: Value, size: u64, align: u64) -> bool {
+    let parts = Decomposed::of(function, pointer);
+    let (Ok(offset), Some((bytes, base_align))) = (u64::try_from(parts.offset), parts.base.extent(function)) else {
+        return false;
+    };
+    parts.indices.is_empty()
+        && offset.saturating_add(size) <= bytes
+        && base_align >= align
+        && offset % align.max(1) == 0
+}
+
+impl AliasAnalysis {
+    /// Whether one of `a` may be one of `b`.
+    pub(crate) fn may_share(&mut self, function: &Function, a: &Objects, b: &Objects) -> bool {
+        let (Some(a), Some(b)) = (&a.0, &b.0) else { return true };
+        a.iter().any(|a| b.iter().any(|b| a == b || !self.excludes(function, a, b) && !self.excludes(function, b, a)))
+    }
+
+    /// Whether what `object` is rules out that `other`, a different origin, points into it.
+    fn excludes(&mut self, function: &Function, object: &Object, other: &Object) -> bool {
+        match (object, other) {
+            (Object::Global(_), _) => object.is_own_global(function) && other.is_own_global(function),
+            _ if !object.is_local(function) => false,
+            (_, Object::Global(_)) => true,
+            (&Object::Value(local), &Object::Value(value)) => {
+                matches!(function[value].op, Op::Argument(_) | Op::Constant(_))
+                    || other.is_local(function)
+                    || !self.escapes(function, local)
+            }
+        }
+    }
+
+    /// Whether all `objects` are out of the reach of code that is not handed a pointer to them.
+    pub(super) fn is_private(&mut self, function: &Function, objects: &Objects) -> bool {
+        objects.0.as_ref().is_some_and(|objects| {
+            objects.iter().all(|object| {
+                matches!(*object, Object::Value(value) if object.is_local(function) && !self.escapes(function, value))
+            })
+        })
+    }
+
+    fn escapes(&mut self, function: &Function, object: Value) -> bool {
+        *self.escapes.entry(object).or_insert_with(|| finds_escape(function, object))
+    }
+}
+
+/// Whether a pointer into `object` may reach a value that [`Objects::of`] does not trace back to it.
+fn finds_escape(function: &Function, object: Value) -> bool {
+    let (mut pending, mut seen) = (vec![object], HashSet::default());
+    while let Some(pointer) = pending.pop() {
+        for &user in function.users(pointer) {
+            let operands = function.operands(user);
+            let is_harmless = match &function[user].op {
+                op if keeps_object(op) || matches!(op, Op::Phi | Op::Select) => {
+                    pending.extend(seen.insert(user).then_some(user));
+                    true
+                }
+                Op::Load(_) | Op::ICmp(_) => true,
+                Op::Store(_) => operands[0] != pointer,
+                op if op.is_debug_record() => true,
+                Op::Call(call) => {
+                    let callee = call.name().and_then(|name| function.context.signature(name));
+                    let is_kept_private = |position: usize| {
+                        let declared = callee.as_ref().and_then(|callee| callee.parameters.get(position));
+                        let mut lists =
+                            call.argument_attributes.get(position).into_iter().chain(declared.map(|it| &it.attributes));
+                        lists.any(|list| list.has("nocapture") || list.get("captures") == Some("none"))
+                    };
+                    use vplay_ir::Intrinsic::{MemCpy, MemMove, MemSet};
+                    call.intrinsic.is_some_and(|it| it.is_hint() || matches!(it, MemCpy | MemMove | MemSet))
+                        || (0..operands.len())
+                            .all(|position| operands[position] != pointer || is_kept_private(position))
+                }
+                _ => false,
+            };
+            if !is_harmless {
+                return true;
+            }
+        }
+    }
+    false
+}

@@ -1,0 +1,192 @@
+//! Addresses as a base plus scaled indices, for comparing two of them within one iteration.
+
+use super::{Alias, Object};
+use smallvec::SmallVec;
+use vplay_ir::{
+    BinaryOp, CastOp, Compound, Constant, ConstantKind, Context, Flags, Function, Op, Type, Value, sign_extend,
+};
+
+/// How many instructions are followed from an address or an index.
+const MOST_STEPS: usize = 8;
+
+/// What one index of a `getelementptr` adds.
+#[derive(Clone, Copy)]
+pub(crate) enum GepStep {
+    Bytes(i64),
+    /// The operand at this position among the indices, times this many bytes.
+    Scaled(Value, i64),
+}
+
+/// Goes down `ty` by one index: the type there, and its size or, for a struct's field, its offset.
+fn descend(context: &Context, ty: Type, index: Option<i128>) -> Option<(Type, Result<u64, u64>)> {
+    if matches!(context.compound(ty).as_deref(), Some(Compound::Struct { .. })) {
+        let (field, offset) = context.member(ty, u64::try_from(index?).ok()?)?;
+        return Some((field, Err(offset)));
+    }
+    let (element, size) = context.member(ty, 1)?;
+    Some((element, Ok(size)))
+}
+
+/// Calls `visit` with each index's position, and its scale (`Ok`) or the bytes that it adds (`Err`).
+fn walk(
+    context: &Context,
+    element: Type,
+    indices: &mut dyn Iterator<Item = Option<i128>>,
+    visit: &mut dyn FnMut(usize, Result<i64, i64>),
+) -> Option<()> {
+    let mut ty = element;
+    for (position, index) in indices.enumerate() {
+        let step;
+        (ty, step) = if position == 0 { (ty, Ok(context.alloc_size(ty))) } else { descend(context, ty, index)? };
+        if ty.lanes.is_some_and(|lanes| lanes.scalable) {
+            return None;
+        }
+        let step = match (step, index) {
+            (Ok(size), None) => Ok(size as i64),
+            (Ok(size), Some(index)) => Err((size as i64).wrapping_mul(index as i64)),
+            (Err(offset), _) => Err(offset as i64),
+        };
+        visit(position, step);
+    }
+    Some(())
+}
+
+/// What each of `indices` into `element` adds to an address.
+pub(crate) fn gep_steps(function: &Function, element: Type, indices: &[Value]) -> Option<SmallVec<[GepStep; 4]>> {
+    let mut steps = SmallVec::new();
+    walk(
+        &function.context,
+        element,
+        &mut indices.iter().map(|&index| function.as_signed(index)),
+        &mut |position, step| {
+            steps.push(step.map_or_else(GepStep::Bytes, |size| GepStep::Scaled(indices[position], size)));
+        },
+    )?;
+    Some(steps)
+}
+
+/// A constant address as another one plus a number of bytes.
+pub(crate) fn constant_offset<'a>(context: &Context, mut address: &'a Constant) -> (&'a Constant, i64) {
+    let mut offset = 0i64;
+    while let ConstantKind::Expression(expression) = &address.kind
+        && let (&Op::Gep(element), [base, indices @ ..]) = (&expression.op, &expression.operands[..])
+    {
+        let mut sum = Some(offset);
+        let walked = walk(context, element, &mut indices.iter().map(Constant::as_signed), &mut |_, step| {
+            sum = sum.zip(step.err()).map(|(sum, bytes)| sum.wrapping_add(bytes));
+        });
+        let Some(sum) = walked.and(sum) else { break };
+        (address, offset) = (base, sum);
+    }
+    (address, offset)
+}
+
+/// An address as `base + offset + sum(scale * index)`.
+pub(super) struct Decomposed {
+    pub base: Object,
+    pub offset: i64,
+    /// Each index, whether it is sign-extended, and its scale.
+    pub indices: SmallVec<[(Value, bool, i64); 4]>,
+    bits: u32,
+}
+
+impl Decomposed {
+    pub fn of(function: &Function, mut pointer: Value) -> Decomposed {
+        let bits = function.context.layout.index_type(function[pointer].ty).int_bits().unwrap_or(64).min(64);
+        let mut parts = Decomposed { base: Object::Value(pointer), offset: 0, indices: SmallVec::new(), bits };
+        for _ in 0..MOST_STEPS {
+            let (&Op::Gep(element), &[base, ref indices @ ..]) = (&function[pointer].op, function.operands(pointer))
+            else {
+                break;
+            };
+            let Some(steps) = gep_steps(function, element, indices).filter(|_| !function[pointer].ty.is_vector())
+            else {
+                break;
+            };
+            for step in steps {
+                match step {
+                    GepStep::Bytes(bytes) => parts.offset = parts.offset.wrapping_add(bytes),
+                    GepStep::Scaled(index, size) => parts.add_index(function, index, size),
+                }
+            }
+            pointer = base;
+        }
+        parts.base = Object::Value(pointer);
+        if let Some((base, offset)) =
+            function.as_constant(pointer).map(|address| constant_offset(&function.context, address))
+            && let ConstantKind::Global(name) = &base.kind
+        {
+            (parts.base, parts.offset) = (Object::Global(name.clone()), parts.offset.wrapping_add(offset));
+        }
+        parts
+    }
+
+    fn add_index(&mut self, function: &Function, mut index: Value, mut scale: i64) {
+        let mut signed = true;
+        for _ in 0..MOST_STEPS {
+            let (instruction, operands) = (&function[index], function.operands(index));
+            let is_narrow = instruction.ty.int_bits() < Some(self.bits);
+            let is_exact = !is_narrow
+                || instruction.flags.intersects(Flags::DISJOINT | if signed { Flags::NSW } else { Flags::NUW });
+            let constant = operands.get(1).and_then(|&operand| function.as_constant(operand));
+            let constant = constant
+                .and_then(|number| if signed { number.as_signed() } else { Some(number.as_unsigned()? as i128) });
+            match (&instruction.op, constant.filter(|_| is_exact).map(|number| number as i64)) {
+                (Op::Cast(CastOp::ZExt), _) => signed = signed && instruction.flags.contains(Flags::NNEG),
+                (Op::Cast(CastOp::SExt), _) if signed || !is_narrow => signed = true,
+                (Op::Binary(BinaryOp::Add), Some(number)) => {
+                    self.offset = self.offset.wrapping_add(scale.wrapping_mul(number))
+                }
+                (Op::Binary(BinaryOp::Or), Some(number)) if instruction.flags.contains(Flags::DISJOINT) => {
+                    self.offset = self.offset.wrapping_add(scale.wrapping_mul(number));
+                }
+                (Op::Binary(BinaryOp::Sub), Some(number)) => {
+                    self.offset = self.offset.wrapping_sub(scale.wrapping_mul(number))
+                }
+                (Op::Binary(BinaryOp::Mul), Some(number)) => scale = scale.wrapping_mul(number),
+                (Op::Binary(BinaryOp::Shl), Some(shift @ 0..64)) => scale <<= shift,
+                _ => break,
+            }
+            index = operands[0];
+        }
+        self.add_term(index, signed, scale);
+    }
+
+    fn add_term(&mut self, index: Value, signed: bool, scale: i64) {
+        match self.indices.iter_mut().find(|term| (term.0, term.1) == (index, signed)) {
+            Some(term) => term.2 = term.2.wrapping_add(scale),
+            None => self.indices.push((index, signed, scale)),
+        }
+    }
+
+    /// Whether the address is the same throughout a call of the function.
+    pub fn is_fixed(&self, function: &Function) -> bool {
+        self.indices.is_empty()
+            && match self.base {
+                Object::Global(_) => true,
+                Object::Value(base) => function.block_of(base).is_none_or(|block| block == function.entry()),
+            }
+    }
+
+    /// How `size` bytes at this address relate to `other_size` bytes at `other`.
+    pub fn relate(&self, size: Option<u64>, other: &Decomposed, other_size: Option<u64>) -> Alias {
+        let (Some(size), Some(other_size), true) = (size, other_size, self.base == other.base) else {
+            return Alias::May;
+        };
+        let mut difference = Decomposed { base: self.base.clone(), indices: other.indices.clone(), ..*self };
+        self.indices
+            .iter()
+            .for_each(|&(index, signed, scale)| difference.add_term(index, signed, scale.wrapping_neg()));
+        // The indices can change the distance by any multiple of this, and wrapping by no other amount.
+        let period_bits = difference.indices.iter().map(|term| term.2.trailing_zeros()).fold(self.bits, u32::min);
+        let distance =
+            sign_extend(other.offset.wrapping_sub(self.offset) as u128, self.bits).rem_euclid(1 << period_bits);
+        if distance == 0 && period_bits == self.bits && size == other_size {
+            Alias::Must
+        } else if distance >= size.into() && distance + i128::from(other_size) <= 1 << period_bits {
+            Alias::No
+        } else {
+            Alias::May
+        }
+    }
+}

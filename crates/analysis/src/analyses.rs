@@ -1,0 +1,44 @@
+//! What every loop's analysis needs to know about its function.
+
+use smallvec::SmallVec;
+use vplay_ir::{Block, Cfg, Dominators, Function, HashMap, Intrinsic, Loops, Value};
+
+/// A snapshot of a function's control flow.
+#[derive(Clone, Debug)]
+pub struct Analyses {
+    /// The predecessors of each block.
+    pub cfg: Cfg,
+    /// The dominator tree.
+    pub dominators: Dominators,
+    /// The loops.
+    pub loops: Loops,
+    assumes: HashMap<Block, SmallVec<[Value; 2]>>,
+}
+
+impl Analyses {
+    /// Analyses `function`.
+    pub fn of(function: &Function) -> Analyses {
+        let cfg = Cfg::of(function);
+        let dominators = Dominators::of(function);
+        let loops = Loops::of(function, &cfg, &dominators);
+        let mut assumes = HashMap::<Block, SmallVec<_>>::default();
+        for block in function.blocks() {
+            for value in function.instructions(block) {
+                if function[value].op.intrinsic() == Some(Intrinsic::Assume) {
+                    assumes.entry(block).or_default().push(value);
+                }
+            }
+        }
+        Analyses { cfg, dominators, loops, assumes }
+    }
+
+    /// The calls of `llvm.assume` in `block`.
+    pub(crate) fn assumes(&self, block: Block) -> &[Value] {
+        self.assumes.get(&block).map_or(&[], |assumes| assumes)
+    }
+
+    /// `block` and its nearest dominators, as many as are worth searching for facts.
+    pub(crate) fn near_dominators(&self, block: Block) -> impl Iterator<Item = Block> {
+        core::iter::successors(Some(block), |&block| self.dominators.parent(block)).take(48)
+    }
+}

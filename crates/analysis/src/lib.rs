@@ -1,0 +1,23 @@
+//! What vplay knows about a loop: its counts, inductions, addresses and dependences.
+//!
+//! [`LoopAnalysis::of`] is the entry point. Results borrow nothing, and stay valid in clones of the function.
+
+#![no_std]
+
+extern crate alloc;
+
+mod alias;
+mod analyses;
+mod bit_widths;
+mod loops;
+mod memory;
+mod scev;
+
+pub use alias::{Alias, AliasAnalysis, Location, LoopScopes, is_dereferenceable};
+pub use analyses::Analyses;
+pub use bit_widths::minimal_bit_widths;
+pub use loops::{
+    Beyond, Compacted, Induction, InductionKind, LoopAnalysis, LoopOptions, MemoryAccess, Stride, TripCount,
+};
+pub use memory::{Dependence, DependenceKind, Failure, InterleaveGroup, InvariantStore, Memory, RuntimeChecks};
+pub use scev::{Assumption, Exit, Expander, Range, ScalarEvolution, Scev};

@@ -1,0 +1,168 @@
+//! A loop's loads and stores, and how their addresses move.
+
+use crate::alias::accessed;
+use crate::scev::Kind;
+use crate::{ScalarEvolution, Scev};
+use alloc::vec::Vec;
+use vplay_ir::{Function, HashMap, Loop, Op, Type, Value};
+
+/// How an address changes from one iteration to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stride {
+    /// It does not.
+    Invariant,
+    /// By this many bytes.
+    Constant(i64),
+    /// By a variable amount, or irregularly.
+    Other,
+}
+
+/// A load or store in a loop.
+#[derive(Clone, Debug)]
+pub struct MemoryAccess {
+    /// The instruction.
+    pub instruction: Value,
+    /// Its address operand.
+    pub pointer: Value,
+    /// The type that it loads or stores.
+    pub ty: Type,
+    /// The bytes that it touches.
+    pub size: u64,
+    /// Its alignment in bytes.
+    pub align: u64,
+    /// Whether it is a store.
+    pub is_store: bool,
+    /// Whether an iteration can reach the latch without it.
+    pub is_predicated: bool,
+    /// The expression of its address.
+    pub address: Scev,
+    /// How that address moves.
+    pub stride: Stride,
+    /// Whether its address can be read, and is aligned, in every iteration up to the greatest trip count.
+    pub is_dereferenceable: bool,
+    /// Each aligned run of this many iterations has one address. A power of two.
+    pub uniform_lanes: u32,
+    /// Whether an array of `ty` has the layout of a vector.
+    pub(crate) is_packed: bool,
+    /// Whether it runs in every iteration, the last one too.
+    pub(crate) is_certain: bool,
+    /// Its place in program order.
+    pub(crate) source_position: usize,
+}
+
+impl MemoryAccess {
+    /// 1 or -1 if each iteration accesses the next or the previous element.
+    pub fn direction(&self) -> Option<i64> {
+        match self.stride {
+            Stride::Constant(bytes) if self.is_packed && bytes.unsigned_abs() == self.size => Some(bytes.signum()),
+            _ => None,
+        }
+    }
+
+    /// Works out all that follows from the expression of its address.
+    pub(super) fn describe_address(&mut self, function: &Function, scev: &mut ScalarEvolution) {
+        self.address = scev.of(function, self.pointer);
+        self.stride = stride_of(scev, self.address);
+        self.uniform_lanes = uniform_lanes(scev, self.address);
+        self.is_dereferenceable = self.stays_in_object(function, scev) == Some(true);
+    }
+
+    fn stays_in_object(&self, function: &Function, scev: &mut ScalarEvolution) -> Option<bool> {
+        let base = scev.base_of(self.address);
+        let (bytes, base_align) = scev.object_of(base)?.extent(function)?;
+        let offset = Some(scev.sub(self.address, base))
+            .filter(|&offset| scev.is_affine(offset) && !scev.may_be_poison(offset))?;
+        let (start, travel) = match scev.as_recurrence(offset) {
+            Some((start, step)) => (start, scev.travel(step)?),
+            None => (offset, (0, 0)),
+        };
+        let starts = scev.range(start).signed;
+        let (mut low, mut high) = (starts.0.checked_add(travel.0)?, starts.1.checked_add(travel.1)?);
+        // A count that depends on the start bounds the end better than the two do apart.
+        if let (Stride::Constant(_), Some(count)) = (self.stride, scev.backedges)
+            && scev.range(count).unsigned.1 <= scev.max_backedges()?.into()
+            && high.checked_sub(low)? < 1 << (scev.bits(offset) - 2)
+            && low.abs() < 1 << (scev.bits(offset) - 2)
+        {
+            let last = scev.at_iteration(offset, count)?;
+            let lasts = scev.range(last).signed;
+            (low, high) = (low.max(starts.0.min(lasts.0)), high.min(starts.1.max(lasts.1)));
+        }
+        let is_aligned = base_align >= self.align && scev.trailing_zeros(offset) >= self.align.trailing_zeros();
+        Some(is_aligned && low >= 0 && high.checked_add(self.size.into())? <= bytes.into())
+    }
+}
+
+pub(crate) fn stride_of(scev: &ScalarEvolution, address: Scev) -> Stride {
+    match scev.as_recurrence(address) {
+        Some((_, step)) => scev.as_constant(step).map_or(Stride::Other, Stride::Constant),
+        None if scev.is_invariant(address) => Stride::Invariant,
+        None => Stride::Other,
+    }
+}
+
+/// The longest aligned run of iterations, a power of two, in which `expression` has one value.
+pub(super) fn uniform_lanes(scev: &ScalarEvolution, expression: Scev) -> u32 {
+    let of_operands =
+        || scev.operands(expression).iter().map(|&operand| uniform_lanes(scev, operand)).min().unwrap_or(1);
+    match (scev.kind(expression), scev.operands(expression)) {
+        _ if scev.is_invariant(expression) => 1 << 31,
+        (Kind::Recurrence, _) => 1,
+        (Kind::UDiv, &[dividend, divisor]) => match (scev.as_recurrence(dividend), scev.as_unsigned(divisor)) {
+            // The quotient changes only where the dividend passes a multiple of a power of two.
+            (Some((start, step)), Some(divisor @ 1..)) if scev.as_constant(step) == Some(1) => {
+                1 << divisor.trailing_zeros().min(scev.trailing_zeros(start)).min(31)
+            }
+            _ => of_operands(),
+        },
+        _ => of_operands(),
+    }
+}
+
+/// The loads and stores of a loop: those in `order` in that order, in the places that they have between them.
+pub(super) fn collect(
+    function: &Function,
+    the_loop: &Loop,
+    scev: &mut ScalarEvolution,
+    order: &[Value],
+) -> Vec<MemoryAccess> {
+    let (context, mut accesses, mut has_exited) = (&function.context, Vec::new(), false);
+    for &block in &the_loop.blocks {
+        let is_predicated = !scev.is_unconditional(block);
+        for instruction in function.instructions(block) {
+            let (Op::Load(access) | Op::Store(access), Some((pointer, ty))) =
+                (&function[instruction].op, accessed(function, instruction))
+            else {
+                continue;
+            };
+            let mut access = MemoryAccess {
+                instruction,
+                pointer,
+                ty,
+                size: context.store_size(ty),
+                align: access.align,
+                is_store: function[instruction].ty.is_void(),
+                is_predicated,
+                address: scev.of(function, pointer),
+                stride: Stride::Other,
+                is_dereferenceable: false,
+                uniform_lanes: 1,
+                is_packed: context.layout.bits(ty) == context.alloc_size(ty).saturating_mul(8),
+                is_certain: !is_predicated && !has_exited && scev.backedge_count().is_some(),
+                source_position: accesses.len(),
+            };
+            access.describe_address(function, scev);
+            accesses.push(access);
+        }
+        has_exited |= scev.exits.iter().any(|exit| exit.block == block);
+    }
+    if !order.is_empty() {
+        let rank: HashMap<Value, usize> = order.iter().copied().zip(0..).collect();
+        let places: Vec<usize> =
+            (0..accesses.len()).filter(|&at| rank.contains_key(&accesses[at].instruction)).collect();
+        let mut moved: Vec<MemoryAccess> = places.iter().map(|&at| accesses[at].clone()).collect();
+        moved.sort_unstable_by_key(|access| rank[&access.instruction]);
+        places.into_iter().zip(moved).for_each(|(at, access)| accesses[at] = access);
+    }
+    accesses
+}

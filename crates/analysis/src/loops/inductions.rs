@@ -1,0 +1,122 @@
+//! Inductions, the trip count, and the instructions that do not change at all.
+
+use crate::{ScalarEvolution, Scev};
+use alloc::vec::Vec;
+use vplay_ir::{BinaryOp, Effects, Flags, Function, HashMap, Loop, Op, Type, Value};
+
+/// How an induction advances.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InductionKind {
+    /// An integer, with wrapping.
+    Int {
+        /// What each iteration adds.
+        step: Scev,
+    },
+    /// A pointer.
+    Pointer {
+        /// The bytes that each iteration adds.
+        step: Scev,
+    },
+    /// A floating-point number, whose closed form is exact only if `flags` allow reassociation.
+    Float {
+        /// What each iteration adds or subtracts, from outside the loop.
+        step: Value,
+        /// `fadd` or `fsub`.
+        op: BinaryOp,
+        /// The flags of that operation.
+        flags: Flags,
+    },
+}
+
+/// A header PHI that advances by the same step in each iteration.
+#[derive(Clone, Copy, Debug)]
+pub struct Induction {
+    /// The PHI.
+    pub phi: Value,
+    /// What it gets from the preheader.
+    pub start: Value,
+    /// What it gets from the latch.
+    pub next: Value,
+    /// How it advances.
+    pub kind: InductionKind,
+}
+
+pub(super) fn find(function: &Function, the_loop: &Loop, scev: &mut ScalarEvolution) -> Vec<Induction> {
+    function.phis(the_loop.header).filter_map(|phi| induction(function, scev, phi)).collect()
+}
+
+fn induction(function: &Function, scev: &mut ScalarEvolution, phi: Value) -> Option<Induction> {
+    let ((start, next), ty) = (scev.phi_ends(function, phi)?, function[phi].ty);
+    let kind = if ty.is_float() && !ty.is_vector() {
+        let (op, step) = match (&function[next].op, function.operands(next)) {
+            (&Op::Binary(op @ (BinaryOp::FAdd | BinaryOp::FSub)), &[a, b]) if a == phi => (op, b),
+            (&Op::Binary(op @ BinaryOp::FAdd), &[a, b]) if b == phi => (op, a),
+            _ => return None,
+        };
+        (!scev.is_inside(function, step)).then_some(InductionKind::Float { step, op, flags: function[next].flags })?
+    } else {
+        let recurrence = scev.of(function, phi);
+        let step = scev.as_recurrence(recurrence)?.1;
+        if ty.is_pointer() { InductionKind::Pointer { step } } else { InductionKind::Int { step } }
+    };
+    Some(Induction { phi, start, next, kind })
+}
+
+/// How long a loop runs unless an uncountable exit ends it sooner.
+#[derive(Clone, Copy, Debug)]
+pub struct TripCount {
+    /// How often the back edge is taken.
+    pub backedges: Scev,
+    /// One more than that, which wraps to 0 if it does not fit.
+    pub trips: Scev,
+    /// The type of both: that of the widest induction, and at least `i32`.
+    pub ty: Type,
+    /// The value of `trips`, if it is a constant that has not wrapped.
+    pub constant: Option<u64>,
+    /// A limit on `backedges`.
+    pub max_backedges: u64,
+    /// A number that `trips` is a multiple of.
+    pub multiple: u64,
+}
+
+impl TripCount {
+    pub(super) fn of(scev: &mut ScalarEvolution, inductions: &[Induction]) -> Option<TripCount> {
+        let backedges = scev.backedges?;
+        let width = |induction: &Induction| match induction.kind {
+            InductionKind::Int { step } | InductionKind::Pointer { step } => scev.ty(step),
+            InductionKind::Float { .. } => Type::I32,
+        };
+        let mut ty = inductions.iter().map(width).fold(Type::I32, Type::max);
+        let max_backedges = scev.range(backedges).unsigned.1 as u64;
+        if Some(64 - max_backedges.leading_zeros()) > ty.int_bits() {
+            ty = scev.ty(backedges);
+        }
+        let backedges = scev.resize(backedges, ty, false);
+        let trips = scev.add_constant(backedges, 1);
+        let constant = scev.as_unsigned(trips).filter(|&trips| trips > 0);
+        let multiple = constant.unwrap_or(1 << scev.trailing_zeros(trips).min(31));
+        // A limit from part of an uncountable exit's condition does not bound the count of the others.
+        let is_exact = scev.backedge_count().is_some();
+        let max_backedges =
+            scev.max_backedges().filter(|_| is_exact).map_or(max_backedges, |most| most.min(max_backedges));
+        Some(TripCount { backedges, trips, ty, constant, max_backedges, multiple })
+    }
+}
+
+/// The instructions in the loop that only compute, from operands that are outside it or of their own kind.
+pub(super) fn invariants(function: &Function, the_loop: &Loop, scev: &mut ScalarEvolution) -> HashMap<Value, Scev> {
+    let mut invariants = HashMap::default();
+    for value in the_loop.blocks.iter().flat_map(|&block| function.instructions(block)) {
+        let is_fixed = |operand: &Value| !scev.is_inside(function, *operand) || invariants.contains_key(operand);
+        if function.operands(value).iter().all(is_fixed)
+            && !function[value].ty.is_void()
+            && (function.effects(value) - Effects::TRAPS).is_empty()
+        {
+            let expression = scev.of(function, value);
+            if scev.is_invariant(expression) {
+                invariants.insert(value, expression);
+            }
+        }
+    }
+    invariants
+}

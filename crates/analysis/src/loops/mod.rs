@@ -1,0 +1,194 @@
+//! Everything about one loop that the vectorizer asks for.
+
+mod accesses;
+mod inductions;
+mod strides;
+
+pub use accesses::{MemoryAccess, Stride};
+pub use inductions::{Induction, InductionKind, TripCount};
+
+use crate::memory::{InterleaveGroup, Memory};
+use crate::scev::{Kind, any_of};
+use crate::{Analyses, Assumption, Exit, Expander, ScalarEvolution, Scev};
+use alloc::vec::Vec;
+use vplay_ir::{Builder, Function, HashMap, LoopId, Value};
+
+/// An access whose address moves up by one element in some iterations, and stays in the others.
+#[derive(Clone, Copy, Debug)]
+pub struct Compacted {
+    /// The load or store.
+    pub access: Value,
+    /// The header PHI, an index or a pointer, that its address is computed from. It must not wrap.
+    pub counter: Value,
+}
+
+/// What the caller allows, and what it handles itself.
+#[derive(Clone, Debug, Default)]
+pub struct LoopOptions {
+    /// Makes no assumption of any kind.
+    pub no_assumptions: bool,
+    /// Does not assume that a symbolic stride is 1.
+    pub no_unit_strides: bool,
+    /// Pairs of accesses whose dependence on each other the caller keeps.
+    pub excluded_pairs: Vec<(Value, Value)>,
+    /// The order in which the vector loop will run the loads and stores; empty for program order. The analysis fails
+    /// if this swaps two that may touch the same memory in one iteration.
+    pub order: Vec<Value>,
+    /// Accesses that are at most consecutive.
+    pub compacted: Vec<Compacted>,
+}
+
+/// A step of the analysis that LLVM 22 does not take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Beyond {
+    /// A trip count or a checked bound holds a division, or another instruction, from inside the loop.
+    RebuiltDivision,
+    /// A distance is checked against a stride that is only known at run time.
+    SymbolicDistance,
+    /// A checked range comes from the values that an irregular index can take.
+    BoundedIndex,
+}
+
+impl Beyond {
+    /// The step in plain words.
+    pub fn description(self) -> &'static str {
+        match self {
+            Beyond::RebuiltDivision => "an invariant division from inside the loop is rebuilt in front of it",
+            Beyond::SymbolicDistance => "a dependence distance is checked at run time against a variable stride",
+            Beyond::BoundedIndex => "an irregular access is checked at run time over all that its index can reach",
+        }
+    }
+}
+
+/// The analysis of one loop, under its [`assumptions`](LoopAnalysis::assumptions).
+///
+/// It presumes that the vector loop runs each load and store for all its lanes and parts before the next one, and that
+/// a store that is not consecutive writes its lanes in order.
+#[derive(Clone, Debug)]
+pub struct LoopAnalysis {
+    /// Its expressions.
+    pub scev: ScalarEvolution,
+    /// Its exiting blocks, in program order.
+    pub exits: Vec<Exit>,
+    /// How long it runs, going by its countable exits alone.
+    pub count: Option<TripCount>,
+    /// The header PHIs that advance by the same step in each iteration.
+    pub inductions: Vec<Induction>,
+    /// Its loads and stores, in the order in which they are to run.
+    pub accesses: Vec<MemoryAccess>,
+    /// What must be checked before the vector loop, besides memory.
+    pub assumptions: Vec<Assumption>,
+    /// How its accesses depend on each other.
+    pub memory: Memory,
+    /// The strided accesses that can be done together.
+    pub groups: Vec<InterleaveGroup>,
+    /// The steps that all this took and LLVM would not.
+    pub beyond_llvm: Vec<Beyond>,
+    /// The position of each load and store in `accesses`, and of its group in `groups`.
+    positions: HashMap<Value, (usize, Option<usize>)>,
+    invariants: HashMap<Value, Scev>,
+}
+
+impl LoopAnalysis {
+    /// Analyses the loop `id`; `None` unless it has a preheader and a single latch.
+    pub fn of(function: &Function, analyses: &Analyses, id: LoopId, options: &LoopOptions) -> Option<LoopAnalysis> {
+        let mut scev = ScalarEvolution::new(function, analyses, id, !options.no_assumptions, &[])?;
+        if !options.no_assumptions && !options.no_unit_strides {
+            let strides = strides::symbolic_strides(function, &analyses.loops[id], &mut scev);
+            if !strides.is_empty() {
+                let versioned = ScalarEvolution::new(function, analyses, id, true, &strides)?;
+                let analysis = LoopAnalysis::with(function, analyses, id, options, versioned);
+                if analysis.memory.failure.is_none() {
+                    return Some(analysis);
+                }
+            }
+        }
+        Some(LoopAnalysis::with(function, analyses, id, options, scev))
+    }
+
+    fn with(
+        function: &Function,
+        analyses: &Analyses,
+        id: LoopId,
+        options: &LoopOptions,
+        mut scev: ScalarEvolution,
+    ) -> LoopAnalysis {
+        let the_loop = &analyses.loops[id];
+        let mut accesses = accesses::collect(function, the_loop, &mut scev, &options.order);
+        strides::assume_recurrences(function, &mut scev, &mut accesses, false);
+        let mut memory = Memory::of(function, analyses, id, options, &mut scev, &accesses);
+        if memory.failure.is_some() && strides::assume_recurrences(function, &mut scev, &mut accesses, true) {
+            memory = Memory::of(function, analyses, id, options, &mut scev, &accesses);
+        }
+        let groups = memory.interleave_groups(function, &mut scev, &accesses);
+        let inductions = inductions::find(function, the_loop, &mut scev);
+        let count = TripCount::of(&mut scev, &inductions);
+
+        let mut positions: HashMap<_, _> =
+            accesses.iter().zip(0..).map(|(access, at)| (access.instruction, (at, None))).collect();
+        for (at, group) in groups.iter().enumerate() {
+            for member in group.members.iter().flatten() {
+                positions.entry(*member).and_modify(|position| position.1 = Some(at));
+            }
+        }
+        let mut beyond_llvm = memory.checks.beyond_llvm.clone();
+        let is_rebuilt = |count: Scev| scev.contains(count, &|kind| matches!(kind, Kind::Rebuilt(_)));
+        if scev.backedges.is_some_and(is_rebuilt) && !beyond_llvm.contains(&Beyond::RebuiltDivision) {
+            beyond_llvm.push(Beyond::RebuiltDivision);
+        }
+        let invariants = inductions::invariants(function, the_loop, &mut scev);
+        let (exits, assumptions) = (scev.exits.clone(), scev.assumptions.clone());
+        LoopAnalysis {
+            scev,
+            exits,
+            count,
+            inductions,
+            accesses,
+            assumptions,
+            memory,
+            groups,
+            beyond_llvm,
+            positions,
+            invariants,
+        }
+    }
+
+    /// The induction that `phi` is.
+    pub fn induction(&self, phi: Value) -> Option<&Induction> {
+        self.inductions.iter().find(|induction| induction.phi == phi)
+    }
+
+    /// The access that a load or store is.
+    pub fn access(&self, instruction: Value) -> Option<&MemoryAccess> {
+        Some(&self.accesses[self.positions.get(&instruction)?.0])
+    }
+
+    /// The interleave group that a load or store is a member of.
+    pub fn group_of(&self, instruction: Value) -> Option<&InterleaveGroup> {
+        Some(&self.groups[self.positions.get(&instruction)?.1?])
+    }
+
+    /// The expression of an instruction in the loop that only computes, from invariant operands. Expanding it is safe
+    /// even if it is a division that the loop guards.
+    pub fn invariant(&self, value: Value) -> Option<Scev> {
+        self.invariants.get(&value).copied()
+    }
+
+    /// Whether `value` is the same in each aligned run of `lanes` iterations.
+    pub fn is_uniform(&self, function: &Function, value: Value, lanes: u32) -> bool {
+        !self.scev.is_inside(function, value)
+            || self.invariants.contains_key(&value)
+            || self
+                .scev
+                .known(value)
+                .is_some_and(|scev| accesses::uniform_lanes(&self.scev, scev).is_multiple_of(lanes))
+    }
+
+    /// An `i1` that is true if an assumption fails; `None` if there are none.
+    pub fn emit_assumption_check(&self, expander: &mut Expander, builder: &mut Builder) -> Option<Value> {
+        self.assumptions.iter().fold(None, |any, assumption| {
+            let fails = assumption.emit_failure(expander, builder);
+            Some(any_of(builder, "", any, fails))
+        })
+    }
+}

@@ -1,0 +1,84 @@
+//! Chooses the assumptions that make addresses regular.
+
+use super::accesses::{MemoryAccess, Stride, stride_of};
+use crate::alias::accessed;
+use crate::memory::LARGEST_FACTOR;
+use crate::scev::Kind;
+use crate::{Assumption, ScalarEvolution, Scev};
+use alloc::vec::Vec;
+use vplay_ir::{CastOp, Function, IntPredicate, Loop, Op, Type, Value};
+
+/// The values by which an index of a load or store advances, where that may well be 1.
+pub(super) fn symbolic_strides(function: &Function, the_loop: &Loop, scev: &mut ScalarEvolution) -> Vec<Value> {
+    let mut strides = Vec::new();
+    for instruction in the_loop.blocks.iter().flat_map(|&block| function.instructions(block)) {
+        let stride = accessed(function, instruction).and_then(|(pointer, _)| symbolic_stride(function, scev, pointer));
+        strides.extend(stride.filter(|stride| !strides.contains(stride)));
+    }
+    strides
+}
+
+fn without_casts(scev: &ScalarEvolution, mut expression: Scev) -> Scev {
+    while matches!(scev.kind(expression), Kind::Cast(CastOp::Trunc | CastOp::ZExt | CastOp::SExt)) {
+        expression = scev.operands(expression)[0];
+    }
+    expression
+}
+
+fn symbolic_stride(function: &Function, scev: &mut ScalarEvolution, pointer: Value) -> Option<Value> {
+    let mut index = scev.of(function, pointer);
+    if stride_of(scev, index) != Stride::Other {
+        return None;
+    }
+    if let Op::Gep(_) = function[pointer].op {
+        let mut operands: Vec<Scev> =
+            function.operands(pointer).iter().map(|&operand| scev.of(function, operand)).collect();
+        operands.retain(|&operand| !scev.is_invariant(operand));
+        index = if let [only] = operands[..] { without_casts(scev, only) } else { index };
+    }
+    let step = scev.as_recurrence(index)?.1;
+    let leaf = without_casts(scev, step);
+    let stride = scev.as_value(leaf).filter(|&stride| function.as_constant(stride).is_none())?;
+    let one = scev.constant(scev.ty(leaf), 1);
+    // A stride of at least the trip count, as down a square matrix, is 1 only if the loop runs once.
+    let exceeds_count = scev.backedges.is_some_and(|count| {
+        let count = scev.resize(count, Type::I64, false);
+        [true, false].into_iter().any(|signed| {
+            let step = scev.resize(leaf, Type::I64, signed);
+            scev.is_known(IntPredicate::Sgt, step, count)
+        })
+    });
+    (!exceeds_count && scev.bits(leaf) > 1 && !scev.is_known(IntPredicate::Ne, leaf, one)).then_some(stride)
+}
+
+/// Assumes that narrow indices do not wrap: all of them if `is_needed`, else those that then give a stride worth having.
+/// Returns whether it assumed anything.
+pub(super) fn assume_recurrences(
+    function: &Function,
+    scev: &mut ScalarEvolution,
+    accesses: &mut [MemoryAccess],
+    is_needed: bool,
+) -> bool {
+    let before = scev.assumptions.len();
+    if scev.backedges.is_none() {
+        return false;
+    }
+    for access in accesses.iter() {
+        let assumed = scev.assumptions.len();
+        let Some(address) = scev.assume_affine(access.address) else { continue };
+        // An index of a few bits, as in `table[i & 3]`, is meant to wrap.
+        let is_likely = scev.assumptions[assumed..].iter().all(
+            |assumption| !matches!(*assumption, Assumption::NoWrap { recurrence, .. } if scev.bits(recurrence) < 8),
+        );
+        let is_dense = matches!(stride_of(scev, address), Stride::Constant(bytes) if bytes.unsigned_abs() / LARGEST_FACTOR <= access.size);
+        if !(is_needed || is_likely && is_dense) {
+            scev.assumptions.truncate(assumed);
+        }
+    }
+    if scev.assumptions.len() == before {
+        return false;
+    }
+    scev.apply_assumptions(function);
+    accesses.iter_mut().for_each(|access| access.describe_address(function, scev));
+    true
+}

@@ -1,0 +1,191 @@
+//! The checks in front of the vector loop that rule out the overlaps which no proof could.
+
+use super::families::Extent;
+use crate::scev::{Kind, any_of, emit_magnitude, emit_travel};
+use crate::{Beyond, Expander, ScalarEvolution, Scev};
+use alloc::vec::Vec;
+use vplay_ir::{BinaryOp, Builder, HashMap, HashSet, IntPredicate, Value};
+
+/// One condition under which the vector loop must not run.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Check {
+    /// Two ranges overlap.
+    Ranges([Extent; 2]),
+    /// Of two consecutive accesses of `size` bytes, the later one is ahead by less than one vector iteration.
+    Difference { distance: Scev, size: u64 },
+    /// Of two accesses of at most `size` bytes and one variable `step`, the later one is ahead by less than that.
+    Distance { distance: Scev, step: Scev, size: u64 },
+}
+
+impl Check {
+    /// What it is computed from, which also identifies it.
+    fn key(self) -> ([Scev; 4], u64) {
+        match self {
+            Check::Ranges([a, b]) => ([a.low, a.high, b.low, b.high], 0),
+            Check::Difference { distance, size } => ([distance; 4], size << 1),
+            Check::Distance { distance, step, size } => ([distance, distance, step, step], size << 1 | 1),
+        }
+    }
+}
+
+/// The run-time checks of one loop's memory accesses.
+#[derive(Clone, Debug, Default)]
+pub struct RuntimeChecks {
+    checks: Vec<Check>,
+    keys: HashSet<([Scev; 4], u64)>,
+    pub(crate) beyond_llvm: Vec<Beyond>,
+}
+
+impl RuntimeChecks {
+    /// Whether nothing needs checking.
+    pub fn is_empty(&self) -> bool {
+        self.checks.is_empty()
+    }
+
+    /// The number of pairs of ranges or addresses that are compared.
+    pub fn len(&self) -> usize {
+        self.checks.len()
+    }
+
+    pub(super) fn add(&mut self, check: Check) {
+        if self.keys.insert(check.key()) {
+            self.checks.push(check);
+        }
+    }
+
+    pub(super) fn finish(&mut self, scev: &ScalarEvolution) {
+        let is_rebuilt = |part: Scev| scev.contains(part, &|kind| matches!(kind, Kind::Rebuilt(_)));
+        for check in &self.checks {
+            for (beyond, is_taken) in [
+                (Beyond::RebuiltDivision, check.key().0.into_iter().any(is_rebuilt)),
+                (Beyond::SymbolicDistance, matches!(check, Check::Distance { .. })),
+                (Beyond::BoundedIndex, matches!(check, Check::Ranges([a, b]) if a.is_indexed || b.is_indexed)),
+            ] {
+                if is_taken && !self.beyond_llvm.contains(&beyond) {
+                    self.beyond_llvm.push(beyond);
+                }
+            }
+        }
+    }
+
+    /// An `i1` that is true if the vector loop must not run; `None` if there are no checks. `lanes` is VF × UF, as an
+    /// integer of any type.
+    pub fn emit(&self, expander: &mut Expander, builder: &mut Builder, lanes: Value) -> Option<Value> {
+        let mut emitter = Emitter { expander, builder, lanes, conflict: None, windows: HashMap::default() };
+        // All bounds come first, as in LLVM, so that the comparisons read as one block.
+        for part in self.checks.iter().filter(|check| matches!(check, Check::Ranges(_))).flat_map(|check| check.key().0)
+        {
+            emitter.expander.expand_frozen(emitter.builder, part);
+        }
+        let mut guarded = HashSet::default();
+        for &check in &self.checks {
+            match check {
+                Check::Ranges(extents) => {
+                    emitter.ranges(extents);
+                    for extent in extents.into_iter().filter(|extent| extent.may_wrap) {
+                        if guarded.insert((extent.low, extent.high, extent.unbounded_travel)) {
+                            emitter.wrapping(extent);
+                        }
+                    }
+                }
+                Check::Difference { distance, size } => emitter.difference(distance, size),
+                Check::Distance { distance, step, size } => emitter.distance(distance, step, size),
+            }
+        }
+        emitter.conflict
+    }
+}
+
+struct Emitter<'a, 's, 'f> {
+    expander: &'a mut Expander<'s>,
+    builder: &'a mut Builder<'f>,
+    lanes: Value,
+    conflict: Option<Value>,
+    /// The bytes of one vector iteration, by the constant for the bytes of one lane.
+    windows: HashMap<Value, Value>,
+}
+
+impl Emitter<'_, '_, '_> {
+    fn value(&mut self, scev: Scev) -> Value {
+        self.expander.expand_frozen(self.builder, scev)
+    }
+
+    fn or(&mut self, conflict: Value) {
+        self.conflict = Some(any_of(self.builder, "conflict.rdx", self.conflict, conflict));
+    }
+
+    fn ranges(&mut self, [a, b]: [Extent; 2]) {
+        let [a_low, a_high, b_low, b_high] = [a.low, a.high, b.low, b.high].map(|bound| self.value(bound));
+        let first = self.builder.named("bound0").icmp(IntPredicate::Ult, a_low, b_high);
+        let second = self.builder.named("bound1").icmp(IntPredicate::Ult, b_low, a_high);
+        let both = self.builder.named("found.conflict").binary(BinaryOp::And, first, second);
+        self.or(both);
+    }
+
+    /// Addresses that the loop skips can lie anywhere, so their range may wrap around the address space.
+    fn wrapping(&mut self, extent: Extent) {
+        let (low, high) = (self.value(extent.low), self.value(extent.high));
+        let wraps = self.builder.named("bound.wraps").icmp(IntPredicate::Ugt, low, high);
+        self.or(wraps);
+        let Some((step, count)) = extent.unbounded_travel else { return };
+        let scev = self.expander.scev;
+        let (limit, count) = (1i128 << (scev.bits(step).max(2) - 2), self.value(count));
+        let (travel, limit) = match scev.as_constant(step) {
+            Some(step) => (count, limit / i128::from(step).abs()),
+            None => {
+                let step = self.value(step);
+                let speed = emit_magnitude(self.builder, step).0;
+                (self.product(speed, count), limit)
+            }
+        };
+        let ty = self.builder.type_of(travel);
+        if limit < 1 << ty.int_bits().unwrap_or(64) {
+            let limit = self.builder.int(ty, limit);
+            let is_too_far = self.builder.named("bound.overflows").icmp(IntPredicate::Uge, travel, limit);
+            self.or(is_too_far);
+        }
+    }
+
+    /// `speed * count`, whose overflow is a conflict.
+    fn product(&mut self, speed: Value, count: Value) -> Value {
+        let (travel, overflows) = emit_travel(self.builder, speed, count);
+        overflows.into_iter().flatten().for_each(|overflow| self.or(overflow));
+        travel
+    }
+
+    fn difference(&mut self, distance: Scev, size: u64) {
+        let distance = self.value(distance);
+        let (builder, lanes) = (&mut *self.builder, self.lanes);
+        let ty = builder.type_of(distance);
+        let size = builder.int(ty, size.into());
+        let window = *self.windows.entry(size).or_insert_with(|| {
+            let lanes = builder.resize(lanes, ty, false);
+            builder.mul(lanes, size)
+        });
+        let is_close = builder.named("diff.check").icmp(IntPredicate::Ult, distance, window);
+        self.or(is_close);
+    }
+
+    /// They meet if the distance is within `size` of `step` times a number from 1 to `lanes - 1`.
+    fn distance(&mut self, distance: Scev, step: Scev, size: u64) {
+        let (distance, step) = (self.value(distance), self.value(step));
+        let ty = self.builder.type_of(step);
+        let (speed, is_falling) = emit_magnitude(self.builder, step);
+        let [size, slack] = [i128::from(size), i128::from(size) - 1].map(|number| self.builder.int(ty, number));
+        let is_crowded = self.builder.named("stride.check").icmp(IntPredicate::Ult, speed, size);
+        self.or(is_crowded);
+        let window = self.product(speed, self.lanes);
+        if self.builder.function.as_signed(distance) == Some(0) {
+            return;
+        }
+        let builder = &mut *self.builder;
+        let zero = builder.int(ty, 0);
+        let negated = builder.sub(zero, distance);
+        let ahead = builder.select(is_falling, negated, distance);
+        let (nearest, last) = (builder.sub(speed, slack), builder.sub(window, speed));
+        let end = builder.add(last, size);
+        let (position, width) = (builder.sub(ahead, nearest), builder.sub(end, nearest));
+        let is_close = builder.named("distance.check").icmp(IntPredicate::Ult, position, width);
+        self.or(is_close);
+    }
+}

@@ -1,0 +1,142 @@
+//! Whether a loop's loads and stores can run for several iterations at once, and under which checks.
+
+mod checks;
+mod dependences;
+mod families;
+mod interleave;
+
+pub use checks::RuntimeChecks;
+pub use interleave::InterleaveGroup;
+
+pub(crate) use interleave::LARGEST_FACTOR;
+
+use crate::{Analyses, LoopOptions, LoopScopes, MemoryAccess, ScalarEvolution, Stride};
+use alloc::vec;
+use alloc::vec::Vec;
+use dependences::Tester;
+use vplay_ir::{Effects, Function, Loop, LoopId, Metadata, Op, Value};
+
+/// Why a loop's memory operations must stay scalar.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    /// The name of LLVM's remark.
+    pub name: &'static str,
+    /// The reason in plain words.
+    pub message: &'static str,
+    /// The instructions at fault; of a dependence, its source and its sink.
+    pub instructions: Vec<Value>,
+}
+
+/// How a dependence runs through the loop's body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DependenceKind {
+    /// From an earlier instruction to a later one, which any number of lanes keeps.
+    Forward,
+    /// From a later instruction to an earlier one in a later iteration, which limits the lanes.
+    Backward,
+    /// It may be either, at any distance.
+    Unknown,
+}
+
+/// Two accesses, at least one a store, that touch the same memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dependence {
+    /// The one that touches it first; if that is unknown, the one that comes first in the body.
+    pub source: Value,
+    /// The other one.
+    pub sink: Value,
+    /// Its direction.
+    pub kind: DependenceKind,
+    /// The least number of iterations from source to sink, where known.
+    pub distance: Option<u64>,
+}
+
+/// A store to the same address in every iteration.
+#[derive(Clone, Debug)]
+pub struct InvariantStore {
+    /// The store.
+    pub store: Value,
+    /// The other accesses known to touch its memory. Unless the analysis fails, these are stores to its address, and
+    /// the last of all those runs in every iteration.
+    pub conflicts: Vec<Value>,
+}
+
+/// How the accesses of a loop depend on each other.
+#[derive(Clone, Debug, Default)]
+pub struct Memory {
+    /// Why no two iterations can run together.
+    pub failure: Option<Failure>,
+    /// The dependences that no run-time check rules out.
+    pub dependences: Vec<Dependence>,
+    /// The greatest safe VF × UF, if there is a limit. It need not be a power of two.
+    pub max_safe_lanes: Option<u64>,
+    /// The stores whose address is invariant.
+    pub invariant_stores: Vec<InvariantStore>,
+    /// What must be checked before the vector loop.
+    pub checks: RuntimeChecks,
+    /// Whether the loop's metadata promises that its iterations are independent.
+    pub is_parallel: bool,
+    /// The pairs of accesses, by position and the earlier one first, that must not change places.
+    ordered: Vec<(usize, usize)>,
+}
+
+impl Memory {
+    pub(crate) fn of(
+        function: &Function,
+        analyses: &Analyses,
+        id: LoopId,
+        options: &LoopOptions,
+        scev: &mut ScalarEvolution,
+        accesses: &[MemoryAccess],
+    ) -> Memory {
+        let the_loop = &analyses.loops[id];
+        let mut memory = Memory { failure: irregular_access(function, the_loop), ..Memory::default() };
+        memory.is_parallel = is_parallel(function, the_loop, accesses) == Some(true);
+        if memory.failure.is_some() || accesses.iter().all(|access| !access.is_store) {
+            return memory;
+        }
+        let scopes = LoopScopes::of(function, &analyses.loops, id);
+        let families = families::group(function, scev, accesses, &options.compacted);
+        let mut memory = Tester::new(function, scev, accesses, options, scopes, memory).test_all(&families);
+        for access in accesses.iter().filter(|access| access.is_store && access.stride == Stride::Invariant) {
+            let store = access.instruction;
+            let other_end = |found: &Dependence| match (found.source == store, found.sink == store) {
+                (true, _) => Some(found.sink),
+                (_, is_sink) => is_sink.then_some(found.source),
+            };
+            let conflicts = memory.dependences.iter().filter_map(other_end).collect();
+            memory.invariant_stores.push(InvariantStore { store, conflicts });
+        }
+        memory
+    }
+}
+
+/// The first instruction that touches memory and is no plain load or store.
+fn irregular_access(function: &Function, the_loop: &Loop) -> Option<Failure> {
+    the_loop.blocks.iter().flat_map(|&block| function.instructions(block)).find_map(|value| {
+        let is_scalable = || crate::Location::of(function, value).is_some_and(|location| location.size.is_none());
+        let (name, message) = match &function[value].op {
+            Op::Load(access) if !access.is_simple() => ("NonSimpleLoad", "a load is volatile or atomic"),
+            Op::Store(access) if !access.is_simple() => ("NonSimpleStore", "a store is volatile or atomic"),
+            Op::Load(_) | Op::Store(_) if !is_scalable() => return None,
+            _ if !function.effects(value).intersects(Effects::READS | Effects::WRITES) => return None,
+            _ => ("CantVectorizeInstruction", "an instruction touches memory in a way that cannot be analysed"),
+        };
+        Some(Failure { name, message, instructions: vec![value] })
+    })
+}
+
+/// Whether every access is in a group that the loop lists under `llvm.loop.parallel_accesses`.
+fn is_parallel(function: &Function, the_loop: &Loop, accesses: &[MemoryAccess]) -> Option<bool> {
+    let context = &function.context;
+    let id = context.node(function[function.terminator(the_loop.latch()?)?].metadata.get("llvm.loop")?)?;
+    let mut hints = id.operands().filter_map(|hint| context.node(hint));
+    let listed =
+        hints.find(|hint| hint.operand(0).and_then(Metadata::as_str) == Some("llvm.loop.parallel_accesses"))?;
+    let is_listed = |group: &Metadata| listed.operands().any(|other| other == group);
+    Some(accesses.iter().all(|access| {
+        function[access.instruction].metadata.get("llvm.access.group").is_some_and(|groups| {
+            is_listed(groups) || context.node(groups).is_some_and(|list| list.operands().any(is_listed))
+        })
+    }))
+}

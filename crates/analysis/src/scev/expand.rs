@@ -1,0 +1,217 @@
+//! Turns expressions back into instructions.
+
+use super::{Extreme, Kind, Range, ScalarEvolution, Scev};
+use smallvec::SmallVec;
+use vplay_ir::{BinaryOp, Builder, HashMap, IntPredicate, Intrinsic, Op, Position, Type, Value};
+
+/// `any || next`, where `any` may be missing or either a constant.
+pub(crate) fn any_of(builder: &mut Builder, name: &'static str, any: Option<Value>, next: Value) -> Value {
+    match any {
+        Some(any) if builder.function.as_signed(next) == Some(0) => any,
+        Some(any) if builder.function.as_signed(any) != Some(0) => builder.named(name).binary(BinaryOp::Or, any, next),
+        _ => next,
+    }
+}
+
+/// Computes expressions at a builder's position: anywhere that the end of the loop's preheader dominates.
+///
+/// In front of the loop, an instruction from inside it is rebuilt from its operands, and a division is guarded so that
+/// it cannot trap where the loop would not have reached it. Inside the loop, the instruction itself is used. New
+/// instructions carry no flags, so they add no poison.
+///
+/// Results are cached, so each position must be dominated by those that the same expander has been used at before.
+pub struct Expander<'a> {
+    pub(crate) scev: &'a ScalarEvolution,
+    expanded: HashMap<Scev, Value>,
+    frozen: HashMap<Scev, Value>,
+}
+
+impl<'a> Expander<'a> {
+    /// An expander that has expanded nothing yet.
+    pub fn new(scev: &'a ScalarEvolution) -> Expander<'a> {
+        Expander { scev, expanded: HashMap::default(), frozen: HashMap::default() }
+    }
+
+    /// The value of `scev`, which must be invariant unless the position is in the loop.
+    pub fn expand(&mut self, builder: &mut Builder, scev: Scev) -> Value {
+        if let Some(value) = self.scev.node(scev).reusable.or_else(|| self.expanded.get(&scev).copied()) {
+            return value;
+        }
+        let value = self.build(builder, scev);
+        self.expanded.insert(scev, value);
+        value
+    }
+
+    /// Like [`Expander::expand`], but never poison, so that a branch may depend on it.
+    pub fn expand_frozen(&mut self, builder: &mut Builder, scev: Scev) -> Value {
+        let value = self.expand(builder, scev);
+        if !self.scev.may_be_poison(scev) {
+            return value;
+        }
+        *self.frozen.entry(scev).or_insert_with(|| builder.freeze(value))
+    }
+
+    fn build(&mut self, builder: &mut Builder, scev: Scev) -> Value {
+        let (ty, operands) = (self.scev.ty(scev), self.scev.operands(scev));
+        match self.scev.kind(scev) {
+            Kind::Constant(value) => builder.int(ty, value.into()),
+            Kind::Value(value) => value,
+            Kind::Global(position) => builder.function.constant(self.scev.globals[position as usize].clone()),
+            Kind::Cast(op) => {
+                let source = self.expand(builder, operands[0]);
+                builder.cast(op, source, ty)
+            }
+            Kind::Add => self.sum(builder, operands),
+            Kind::Mul => self.product(builder, operands, 1),
+            Kind::UDiv => self.divide(builder, BinaryOp::UDiv, operands),
+            Kind::Recurrence => self.induction(builder, operands[0], operands[1]),
+            Kind::Extreme(which) => {
+                let first = self.expand(builder, operands[0]);
+                let second = match which {
+                    Extreme::Sequential => self.expand_frozen(builder, operands[1]),
+                    _ => self.expand(builder, operands[1]),
+                };
+                let intrinsic = match which {
+                    Extreme::UMax => Intrinsic::UMax,
+                    Extreme::SMax => Intrinsic::SMax,
+                    Extreme::UMin | Extreme::Sequential => Intrinsic::UMin,
+                    Extreme::SMin => Intrinsic::SMin,
+                };
+                builder.named(intrinsic.base_name()).intrinsic(intrinsic, ty, &[second, first])
+            }
+            Kind::Rebuilt(original) => self.rebuild(builder, original, operands),
+        }
+    }
+
+    fn is_negated(&self, term: Scev) -> bool {
+        self.scev.kind(term) == Kind::Mul
+            && self.scev.as_constant(self.scev.operands(term)[0]).is_some_and(|factor| factor < 0)
+    }
+
+    fn sum(&mut self, builder: &mut Builder, operands: &[Scev]) -> Value {
+        let (base, terms) = match operands.split_last() {
+            Some((&last, rest)) if self.scev.ty(last).is_pointer() => (Some(last), rest),
+            _ => (None, operands),
+        };
+        // The constant is added last, and negative terms are subtracted from what came before.
+        let mut terms = SmallVec::<[Scev; 4]>::from_slice(terms);
+        terms.sort_by_key(|&term| (self.is_negated(term), self.scev.as_constant(term).is_some()));
+        let mut sum = self.expand(builder, terms[0]);
+        for &term in &terms[1..] {
+            sum = if self.is_negated(term) {
+                let subtrahend = self.product(builder, self.scev.operands(term), -1);
+                builder.sub(sum, subtrahend)
+            } else {
+                let addend = self.expand(builder, term);
+                builder.add(sum, addend)
+            };
+        }
+        let Some(base) = base else { return sum };
+        let base = self.expand(builder, base);
+        builder.named("scevgep").offset_pointer(base, sum)
+    }
+
+    /// The product of `factors`, with its constant factor multiplied by `sign`.
+    fn product(&mut self, builder: &mut Builder, factors: &[Scev], sign: i64) -> Value {
+        let constant = self.scev.as_constant(factors[0]);
+        let (coefficient, factors) =
+            (constant.unwrap_or(1).wrapping_mul(sign), &factors[usize::from(constant.is_some())..]);
+        let mut product = self.expand(builder, factors[0]);
+        for &factor in &factors[1..] {
+            let factor = self.expand(builder, factor);
+            product = builder.mul(product, factor);
+        }
+        let (op, left, right) = match coefficient {
+            1 => return product,
+            -1 => (BinaryOp::Sub, builder.int(builder.type_of(product), 0), product),
+            2.. if coefficient.count_ones() == 1 => {
+                (BinaryOp::Shl, product, builder.int(builder.type_of(product), coefficient.ilog2().into()))
+            }
+            _ => (BinaryOp::Mul, product, builder.int(builder.type_of(product), coefficient.into())),
+        };
+        builder.binary(op, left, right)
+    }
+
+    /// A division that divides by 1 where the real one would be undefined.
+    fn divide(&mut self, builder: &mut Builder, op: BinaryOp, operands: &[Scev]) -> Value {
+        let (ty, signed) = (self.scev.ty(operands[0]), matches!(op, BinaryOp::SDiv | BinaryOp::SRem));
+        let constant = self.scev.as_constant(operands[1]).filter(|&divisor| divisor != 0 && !(signed && divisor == -1));
+        let dividend = if op == BinaryOp::UDiv {
+            self.expand(builder, operands[0])
+        } else {
+            self.expand_frozen(builder, operands[0])
+        };
+        let divisor = self.expand_frozen(builder, operands[1]);
+        if let Some(divisor @ 1..) = constant.filter(|divisor| op == BinaryOp::UDiv && divisor.count_ones() == 1) {
+            let shift = builder.int(ty, divisor.ilog2().into());
+            return builder.binary(BinaryOp::LShr, dividend, shift);
+        }
+        let one = builder.int(ty, 1);
+        let divisor = match constant {
+            Some(_) => divisor,
+            None if !signed => builder.intrinsic(Intrinsic::UMax, ty, &[divisor, one]),
+            None => {
+                let least = Range::full(self.scev.bits(operands[0])).signed.0;
+                let [is_zero, is_minus_one, is_least] =
+                    [(divisor, 0), (divisor, -1), (dividend, least)].map(|(value, number)| {
+                        let number = builder.int(ty, number);
+                        builder.icmp(IntPredicate::Eq, value, number)
+                    });
+                let overflows = builder.binary(BinaryOp::And, is_least, is_minus_one);
+                let traps = builder.named("div.traps").binary(BinaryOp::Or, is_zero, overflows);
+                builder.named("div.safe").select(traps, one, divisor)
+            }
+        };
+        builder.binary(op, dividend, divisor)
+    }
+
+    /// Whether the builder is in the loop, and `original` runs before its position in every iteration.
+    fn has_run(&self, builder: &Builder, original: Value) -> bool {
+        let (function, Position { block, before }) = (&*builder.function, builder.position);
+        match function.block_of(original) {
+            _ if !self.scev.blocks.contains_key(&block) => false,
+            Some(home) if home == block => {
+                function.instructions(block).take_while(|&value| Some(value) != before).any(|value| value == original)
+            }
+            Some(home) => home == self.scev.header || block == self.scev.latch && self.scev.is_unconditional(home),
+            None => false,
+        }
+    }
+
+    fn rebuild(&mut self, builder: &mut Builder, original: Value, operands: &[Scev]) -> Value {
+        if self.has_run(builder, original) {
+            return original;
+        }
+        let instruction = &builder.function[original];
+        let (op, ty, name) = (instruction.op.clone(), instruction.ty, instruction.name.clone());
+        let value = match op {
+            Op::Binary(op) if op.is_division() && self.scev.is_modelled(ty) => self.divide(builder, op, operands),
+            op => {
+                let operands: SmallVec<[Value; 4]> =
+                    operands.iter().map(|&operand| self.expand(builder, operand)).collect();
+                builder.build(op, ty, &operands)
+            }
+        };
+        if builder.function.block_of(value).is_some() {
+            builder.function[value].name = name;
+        }
+        value
+    }
+
+    /// A new induction variable of the loop, with its start and step computed in the preheader.
+    fn induction(&mut self, builder: &mut Builder, start: Scev, step: Scev) -> Value {
+        let (scev, position) = (self.scev, builder.position);
+        builder.position = Position::before_terminator(builder.function, scev.preheader);
+        let mut in_front = Expander::new(scev);
+        let (start, step) = (in_front.expand(builder, start), in_front.expand(builder, step));
+        builder.position = Position::after_phis(builder.function, scev.header);
+        let ty: Type = builder.type_of(start);
+        let phi = builder.named("indvar").phi(ty, &[(scev.preheader, start)]);
+        builder.position = Position::before_terminator(builder.function, scev.latch);
+        builder.named("indvar.next");
+        let next = if ty.is_pointer() { builder.offset_pointer(phi, step) } else { builder.add(phi, step) };
+        builder.function.add_incoming(phi, scev.latch, next);
+        builder.position = position;
+        phi
+    }
+}

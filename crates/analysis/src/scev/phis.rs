@@ -1,0 +1,179 @@
+//! The PHIs of the loop: inductions, delayed copies of them, and joins of equal values.
+
+use super::range::wrap_flag;
+use super::{Kind, ScalarEvolution, Scev};
+use vplay_ir::{BinaryOp, Flags, Function, Op, Type, Value};
+
+/// How many instructions are searched for the way from a PHI to its next value.
+const SEARCH_BUDGET: u32 = 48;
+
+impl ScalarEvolution {
+    pub(super) fn phi(&mut self, function: &Function, phi: Value) -> Option<Scev> {
+        // While its operands are looked at, the PHI stands for itself.
+        let itself = self.leaf(function, phi);
+        self.values.insert(phi, itself);
+        if function.block_of(phi) != Some(self.header) {
+            let (&first, rest) = function.operands(phi).split_first()?;
+            let first = Some(self.of(function, first)).filter(|&first| self.is_affine(first))?;
+            return rest.iter().all(|&other| self.of(function, other) == first).then_some(first);
+        }
+        let (start, next) = self.phi_ends(function, phi)?;
+        let start = self.of(function, start);
+        let Some(step) = self.advance(function, phi, next, &mut { SEARCH_BUDGET }) else {
+            return self.delayed(function, start, next);
+        };
+        let recurrence = self.recurrence(start, step);
+        // The flags of the expression bind every value that has it, so this one's must hold for certain.
+        if self.defined.contains(&next) || self.has_sole_exit && self.defined.contains(&phi) {
+            let flags = self.increment_flags(function, phi, step);
+            if recurrence != start && !self.node(recurrence).no_wrap.contains(flags) {
+                self.node_mut(recurrence).no_wrap |= flags;
+                self.node_mut(recurrence).range = None;
+            }
+        }
+        Some(recurrence)
+    }
+
+    /// What a header PHI gets from the preheader and from the latch.
+    pub(crate) fn phi_ends(&self, function: &Function, phi: Value) -> Option<(Value, Value)> {
+        if !function[phi].op.is_phi() || function.block_of(phi) != Some(self.header) {
+            return None;
+        }
+        Some((function.incoming_from(phi, self.preheader)?, function.incoming_from(phi, self.latch)?))
+    }
+
+    /// The invariant amount by which `value` exceeds `phi`.
+    fn advance(&mut self, function: &Function, phi: Value, value: Value, budget: &mut u32) -> Option<Scev> {
+        if value == phi {
+            let itself = self.leaf(function, phi);
+            return Some(self.constant(self.offset_type(itself), 0));
+        }
+        if *budget == 0 || !self.is_inside(function, value) {
+            return None;
+        }
+        *budget -= 1;
+        let (before, amount) = match (&function[value].op, function.operands(value)) {
+            (Op::Binary(BinaryOp::Add), &[a, b]) => match self.advance(function, phi, a, budget) {
+                Some(before) => (before, self.of(function, b)),
+                None => (self.advance(function, phi, b, budget)?, self.of(function, a)),
+            },
+            (Op::Binary(BinaryOp::Or), &[a, b])
+                if function[value].flags.contains(Flags::DISJOINT) && self.trusts(function, value) =>
+            {
+                (self.advance(function, phi, a, budget)?, self.of(function, b))
+            }
+            (Op::Binary(BinaryOp::Sub), &[a, b]) => {
+                let (before, amount) = (self.advance(function, phi, a, budget)?, self.of(function, b));
+                (before, self.scale(amount, -1))
+            }
+            (&Op::Gep(element), &[base, ref indices @ ..]) => {
+                let before = self.advance(function, phi, base, budget)?;
+                (before, self.gep_offset(function, element, function[base].ty, indices)?)
+            }
+            (Op::Phi, &[first, ref rest @ ..]) if function.block_of(value) != Some(self.header) => {
+                let first = self.advance(function, phi, first, budget)?;
+                return rest
+                    .iter()
+                    .all(|&other| self.advance(function, phi, other, budget) == Some(first))
+                    .then_some(first);
+            }
+            _ => return None,
+        };
+        self.is_invariant(amount).then(|| self.add(before, amount))
+    }
+
+    /// A PHI that holds the previous iteration's `next`, and starts as if there had been one.
+    fn delayed(&mut self, function: &Function, start: Scev, next: Value) -> Option<Scev> {
+        let next = self.of(function, next);
+        let previous = self.rewrite(next, &mut |scev, part| match scev.kind(part) {
+            Kind::Value(_) => None,
+            Kind::Recurrence => Some(scev.sub(part, scev.operands(part)[1])),
+            _ => Some(part),
+        })?;
+        let first =
+            self.rewrite(previous, &mut |scev, part| Some(scev.as_recurrence(part).map_or(part, |ends| ends.0)))?;
+        (first == start).then_some(previous)
+    }
+
+    /// The instruction that makes the next value of `phi` straight from it, and its other operand.
+    fn increment(&self, function: &Function, phi: Value) -> Option<(Value, Value)> {
+        let next = self.phi_ends(function, phi)?.1;
+        match (&function[next].op, function.operands(next)) {
+            (Op::Binary(BinaryOp::Add | BinaryOp::Sub) | Op::Gep(_), &[a, b]) if a == phi => Some((next, b)),
+            (Op::Binary(BinaryOp::Add), &[a, b]) if b == phi => Some((next, a)),
+            _ => None,
+        }
+    }
+
+    /// The limits that `phi` cannot cross by its signed `step` without becoming poison.
+    pub(super) fn increment_flags(&mut self, function: &Function, phi: Value, step: Scev) -> Flags {
+        let Some((next, _)) = self.increment(function, phi) else { return Flags::NONE };
+        let (flags, steps) = (function[next].flags, self.range(step).signed);
+        let is_negatable = steps.0 > super::Range::full(self.bits(step)).signed.0;
+        match function[next].op {
+            Op::Gep(_) if flags.contains(Flags::NUSW) => Flags::NUW,
+            Op::Binary(BinaryOp::Sub) if !is_negatable => Flags::NONE,
+            Op::Binary(BinaryOp::Sub) if steps.1 <= 0 => flags & (Flags::NSW | Flags::NUW),
+            Op::Binary(BinaryOp::Add) if steps.0 >= 0 => flags & (Flags::NSW | Flags::NUW),
+            _ => flags & Flags::NSW,
+        }
+    }
+
+    /// The extension of an induction whose increment cannot overflow. Once poison, it stays poison.
+    pub(super) fn extended_induction(
+        &mut self,
+        function: &Function,
+        phi: Value,
+        ty: Type,
+        signed: bool,
+    ) -> Option<Scev> {
+        let (next, amount) = self.increment(function, phi)?;
+        let narrow = self.of(function, phi);
+        if !function[next].flags.contains(wrap_flag(signed)) || self.kind(narrow) != Kind::Recurrence {
+            return None;
+        }
+        let start = self.extended(function, self.phi_ends(function, phi)?.0, ty, signed);
+        let amount = self.extended(function, amount, ty, signed);
+        let step = if function[next].op == Op::Binary(BinaryOp::Sub) { self.scale(amount, -1) } else { amount };
+        (self.is_invariant(start) && self.is_invariant(step)).then(|| self.recurrence(start, step))
+    }
+
+    /// Whether the recurrence that `value` follows cannot cross the signed or unsigned limit unless `value` is poison.
+    pub(super) fn value_cannot_wrap(&mut self, function: &Function, value: Value, signed: bool) -> bool {
+        let mut value = value;
+        for _ in 0..SEARCH_BUDGET {
+            let scev = self.of(function, value);
+            let Some((start, step)) = self.as_recurrence(scev) else { return false };
+            if self.cannot_wrap(scev, signed) {
+                return true;
+            }
+            let (instruction, wanted) = (&function[value], wrap_flag(signed));
+            // Rising from zero or above without signed overflow, it stays below the unsigned limit too.
+            let is_rising = self.range(start).signed.0 >= 0 && self.range(step).signed.0 >= 0;
+            if !signed && is_rising && instruction.ty.is_int() && self.value_cannot_wrap(function, value, true) {
+                return true;
+            }
+            let is_exact = instruction.flags.contains(wanted);
+            value = match (&instruction.op, instruction.operands()) {
+                (Op::Phi, _) => return self.increment_flags(function, value, step).contains(wanted),
+                (Op::Binary(BinaryOp::Add | BinaryOp::Sub), &[a, b]) if is_exact && !self.is_inside(function, b) => a,
+                (Op::Binary(BinaryOp::Add), &[a, b]) if is_exact && !self.is_inside(function, a) => b,
+                (Op::Gep(_), &[base, offset])
+                    if !signed && instruction.flags.contains(Flags::NUSW) && !self.is_inside(function, offset) =>
+                {
+                    base
+                }
+                (Op::Cast(vplay_ir::CastOp::Trunc), &[wide]) if is_exact => {
+                    let wide_scev = self.of(function, wide);
+                    let wide_step = self.as_recurrence(wide_scev).and_then(|(_, step)| self.as_constant(step));
+                    if wide_step.is_none() || wide_step != self.as_constant(step) {
+                        return false;
+                    }
+                    wide
+                }
+                _ => return false,
+            };
+        }
+        false
+    }
+}

@@ -1,0 +1,64 @@
+//! Writes expressions in LLVM's notation.
+
+use super::{Extreme, Kind, ScalarEvolution, Scev};
+use alloc::string::String;
+use core::fmt::{self, Write};
+use vplay_ir::{ConstantKind, Flags, Type, Value};
+
+fn write_type(out: &mut String, ty: Type) -> fmt::Result {
+    match (ty.int_bits(), ty.address_space()) {
+        (Some(bits), _) => write!(out, "i{bits}"),
+        (_, Some(space @ 1..)) => write!(out, "ptr addrspace({space})"),
+        _ => out.write_str("ptr"),
+    }
+}
+
+impl ScalarEvolution {
+    /// The text of `scev`, such as `(-1 + (zext i32 %n to i64))`. `name` gives the text of a value, such as `%n`.
+    pub fn display(&self, scev: Scev, name: &dyn Fn(Value) -> String) -> String {
+        let mut out = String::new();
+        self.write(&mut out, scev, name).expect("a string takes any text");
+        out
+    }
+
+    fn write(&self, out: &mut String, scev: Scev, name: &dyn Fn(Value) -> String) -> fmt::Result {
+        let operands = self.operands(scev);
+        let (open, separator, close) = match self.kind(scev) {
+            Kind::Constant(value) if self.ty(scev) == Type::BOOL => return write!(out, "{}", value != 0),
+            Kind::Constant(value) => return write!(out, "{value}"),
+            Kind::Value(value) | Kind::Rebuilt(value) => return out.write_str(&name(value)),
+            Kind::Global(position) => {
+                let ConstantKind::Global(name) = &self.globals[position as usize].kind else { return Ok(()) };
+                return write!(out, "@{name}");
+            }
+            Kind::Cast(op) => {
+                write!(out, "({} ", op.keyword())?;
+                write_type(out, self.ty(operands[0]))?;
+                out.push(' ');
+                self.write(out, operands[0], name)?;
+                out.push_str(" to ");
+                write_type(out, self.ty(scev))?;
+                return out.write_char(')');
+            }
+            Kind::Recurrence => ('{', ",+,", '}'),
+            Kind::Add => ('(', " + ", ')'),
+            Kind::Mul => ('(', " * ", ')'),
+            Kind::UDiv => ('(', " /u ", ')'),
+            Kind::Extreme(Extreme::UMax) => ('(', " umax ", ')'),
+            Kind::Extreme(Extreme::SMax) => ('(', " smax ", ')'),
+            Kind::Extreme(Extreme::UMin) => ('(', " umin ", ')'),
+            Kind::Extreme(Extreme::SMin) => ('(', " smin ", ')'),
+            Kind::Extreme(Extreme::Sequential) => ('(', " umin_seq ", ')'),
+        };
+        out.push(open);
+        for (position, &operand) in operands.iter().enumerate() {
+            out.push_str(if position == 0 { "" } else { separator });
+            self.write(out, operand, name)?;
+        }
+        out.push(close);
+        // LLVM's `nuw` reads the step as unsigned.
+        let is_rising = operands.last().and_then(|&step| self.as_constant(step)) > Some(0);
+        let flags = self.node(scev).no_wrap - if is_rising { Flags::NONE } else { Flags::NUW };
+        flags.keywords().try_for_each(|word| write!(out, "<{word}>"))
+    }
+}
