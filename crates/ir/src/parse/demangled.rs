@@ -4,60 +4,57 @@
 /// The longest name that is searched. It keeps a line of unbalanced brackets from costing quadratic time.
 const MAX_LENGTH: usize = 1 << 16;
 
-/// What ends a name outside all brackets.
-const FOLLOWERS: [&str; 13] = [
-    " =",
-    " to ",
-    " {",
-    " !",
-    " #",
-    " ;",
-    " catch ",
-    " filter ",
-    " syncscope(",
-    " monotonic",
-    " acquire",
-    " release",
-    " seq_cst",
+/// What ends a name, and the arguments after it, when it follows a space outside all brackets.
+const FOLLOWERS: [&str; 21] = [
+    "=",
+    "to ",
+    "{",
+    "!",
+    "#",
+    ";",
+    "[ ",
+    "catch ",
+    "filter ",
+    "syncscope(",
+    "monotonic",
+    "acquire",
+    "release",
+    "seq_cst",
+    "unnamed_addr",
+    "local_unnamed_addr",
+    "addrspace(",
+    "comdat",
+    "personality ",
+    "section ",
+    "align ",
 ];
-
-/// What may follow a parameter list that is part of a name.
-const CONTINUATIONS: [&str; 9] = ["(", "::", ")", " const", " volatile", " &", " (.", " [clone", "[abi:"];
 
 /// The end of the name whose `@` or `$` is at `sigil`.
 pub(super) fn name_end(text: &str, sigil: usize) -> usize {
     let bytes = &text.as_bytes()[..text.floor_char_boundary(sigil + MAX_LENGTH)];
-    let is_callee = is_callee(&bytes[..sigil]);
-    let (mut at, mut depth, mut group_start) = (sigil + 1, 0_usize, None);
-    let starts_with = |at: usize, words: &[&str]| words.iter().any(|word| bytes[at..].starts_with(word.as_bytes()));
+    // Inside other brackets, `<` and `>` may be comparisons, so only outside them do they count.
+    let (mut at, mut brackets, mut angles, mut last_group) = (sigil + 1, 0_usize, 0_usize, None);
     while let Some(&byte) = bytes.get(at) {
+        let is_outside = brackets + angles == 0;
         match byte {
-            b'\n' | b'\r' | b'@' | b'%' | b'"' if !bytes[..at].ends_with(b"operator\"") => break,
-            b'o' if bytes[at..].starts_with(b"operator") => {
-                at += operator_length(&bytes[at..]);
-                continue;
-            }
+            b'\n' | b'\r' | b'@' | b'%' | b'"' => break,
+            b'o' if bytes[at..].starts_with(b"operator") => at += operator_length(&bytes[at..]) - 1,
             b'-' if bytes.get(at + 1) == Some(&b'>') => at += 1,
-            b'(' | b'<' | b'[' | b'{' => {
-                if depth == 0 {
-                    group_start = (byte == b'(').then_some(at);
-                }
-                depth += 1;
+            b'(' | b'[' | b'{' => {
+                last_group = if is_outside && byte == b'(' { Some(at) } else { last_group };
+                brackets += 1;
             }
-            b')' | b'>' | b']' | b'}' | b',' if depth == 0 => break,
-            b')' | b'>' | b']' | b'}' => {
-                depth -= 1;
-                if depth == 0 && is_callee && group_start.is_some() && !starts_with(at + 1, &CONTINUATIONS) {
-                    break;
-                }
-            }
-            b' ' if depth == 0 && starts_with(at, &FOLLOWERS) => break,
+            b')' | b']' | b'}' if brackets > 0 => brackets -= 1,
+            b'<' if brackets == 0 => angles += 1,
+            b'>' if brackets == 0 && angles > 0 => angles -= 1,
+            b')' | b']' | b'}' | b'>' | b',' if is_outside => break,
+            b' ' if is_outside && FOLLOWERS.iter().any(|word| bytes[at + 1..].starts_with(word.as_bytes())) => break,
             _ => {}
         }
         at += 1;
     }
     // The scan of a callee ends inside or just after its arguments.
-    let end = group_start.filter(|_| is_callee).unwrap_or(at);
+    let end = last_group.filter(|_| is_callee(&bytes[..sigil])).unwrap_or(at);
     sigil + 1 + text[sigil + 1..end].trim_end().len()
 }
 
@@ -91,6 +88,10 @@ fn operator_length(text: &[u8]) -> usize {
         " new[]",
         " delete[]",
     ];
-    let rest = &text["operator".len()..];
-    "operator".len() + SIGNS.iter().find(|sign| rest.starts_with(sign.as_bytes())).map_or(0, |sign| sign.len())
+    let length = match &text["operator".len()..] {
+        // `operator<` with template arguments.
+        [b'<', b'<', next, ..] if next.is_ascii_alphanumeric() || *next == b'_' => 1,
+        rest => SIGNS.iter().find(|sign| rest.starts_with(sign.as_bytes())).map_or(0, |sign| sign.len()),
+    };
+    "operator".len() + length
 }

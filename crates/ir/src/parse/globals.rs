@@ -27,6 +27,9 @@ struct Use {
 #[derive(Default)]
 pub(super) struct Symbols {
     defined: HashSet<Name>,
+    comdats: HashSet<Name>,
+    /// How many demangled names have come a second time.
+    repeats: u32,
     uses: Vec<Use>,
     positions: HashMap<Name, usize>,
 }
@@ -84,6 +87,9 @@ impl<'a> Parser<'a> {
             (Kind::Global, _) => self.global(module)?,
             (Kind::Comdat, _) => self.comdat_definition(module)?,
             (Kind::MetadataName, _) => module.named_metadata.push(self.named_metadata()?),
+            (Kind::Local | Kind::Label, _) => {
+                return error(self.token.span(), "instructions must stand in a function; paste its `define` line too");
+            }
             _ => return self.expected("a function, a global or metadata"),
         }
         Ok(())
@@ -103,8 +109,9 @@ impl<'a> Parser<'a> {
 
     fn comdat_definition(&mut self, module: &mut Module) -> Result<()> {
         let (token, mut line) = (self.advance(), String::new());
-        text::symbol(&mut line, '$', &self.symbol_name(token));
-        let is_new = self.symbols.defined.insert(["\0", &line].concat().into());
+        let name = self.symbol_name(token);
+        text::symbol(&mut line, '$', &name);
+        let is_new = self.symbols.comdats.insert(name);
         self.expect(b'=')?;
         self.expect_word("comdat")?;
         line.extend([" = comdat ", self.take(Kind::Word, "a kind of comdat")?.text]);
@@ -156,7 +163,8 @@ impl<'a> Parser<'a> {
             return error(token.span(), format!("`{}` is defined twice", shortened(token.text)));
         }
         self.repairs.add(Repair::RepeatedName, token.span(), &name);
-        Ok((format!("{name}.{}", self.symbols.defined.len() + token.start).into(), false))
+        self.symbols.repeats += 1;
+        Ok((format!("{name}.{}", self.symbols.repeats).into(), false))
     }
 
     fn global(&mut self, module: &mut Module) -> Result<()> {
@@ -182,7 +190,7 @@ impl<'a> Parser<'a> {
                 align = Some(self.alignment()?);
             } else if self.peek().kind == Kind::MetadataName {
                 self.advance();
-                pairs.extend_from_slice(self.attachments(false)?.as_slice());
+                pairs.extend(self.attachment()?);
             } else {
                 self.advance();
                 if let Some(clause) = self.clause(&token.symbol())? {

@@ -104,6 +104,11 @@ impl Parser<'_> {
         if !is_word {
             return self.metadata();
         }
+        if self.token.text == "DW_CC_LLVM_OpenCLKernel" {
+            let word = self.advance();
+            self.repairs.add(Repair::OldKeyword, word.span(), word.text);
+            return Ok(Metadata::Word("DW_CC_LLVM_DeviceKernel".into()));
+        }
         let mut text = String::new();
         self.copy_balanced(&mut text, true)?;
         Ok(Metadata::Word(self.intern(&text)))
@@ -148,14 +153,17 @@ impl Parser<'_> {
     pub fn attachments(&mut self, has_commas: bool) -> Result<Attachments> {
         let mut pairs = Vec::new();
         while if has_commas { self.eat(b',') } else { self.token.kind == Kind::MetadataName } {
-            let kind = self.take(Kind::MetadataName, "metadata such as `!tbaa !5`")?.bare();
-            if let Some(node) = self.whole_node()? {
-                self.spend(128)?;
-                pairs.reserve_exact(usize::from(pairs.is_empty()) * 2);
-                pairs.push((self.intern(kind), node));
-            }
+            pairs.reserve_exact(usize::from(pairs.is_empty()) * 2);
+            pairs.extend(self.attachment()?);
         }
         Ok(pairs.into_iter().collect())
+    }
+
+    /// One `!kind !node`; `None` where the input lacks the node.
+    pub fn attachment(&mut self) -> Result<Option<(Name, Metadata)>> {
+        let kind = self.take(Kind::MetadataName, "metadata such as `!tbaa !5`")?.bare();
+        self.spend(128)?;
+        Ok(self.whole_node()?.map(|node| (self.intern(kind), node)))
     }
 
     /// `!name = !{!0, !1}`.

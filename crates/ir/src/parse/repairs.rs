@@ -21,6 +21,7 @@ pub(super) enum Repair {
     TypedPointer,
     OldIntrinsic,
     OldExpression,
+    OldKeyword,
     RoundedNumber,
 }
 
@@ -43,6 +44,7 @@ impl Repair {
             Repair::TypedPointer => ("typed-pointers", "read typed pointers as `ptr`: ", ""),
             Repair::OldIntrinsic => ("old-intrinsic", "rewrote intrinsics in LLVM 22's form: ", ""),
             Repair::OldExpression => ("old-expression", "rewrote constant expressions that LLVM 22 lacks: ", ""),
+            Repair::OldKeyword => ("old-keyword", "replaced words that LLVM 22 has renamed: ", ""),
             Repair::RoundedNumber => ("rounded-number", "rounded numbers that their type cannot hold: ", ""),
         }
     }

@@ -1,8 +1,7 @@
 //! Constants.
 
-use super::{Writer, text};
-use crate::{Compound, Constant, ConstantExpression, ConstantKind, Flags, FloatKind, Op, Type, sign_extend};
-use alloc::string::String;
+use super::{Writer, float, text};
+use crate::{Compound, Constant, ConstantExpression, ConstantKind, Flags, Op, Type, sign_extend};
 
 impl Writer<'_> {
     pub(super) fn typed_constant(&mut self, constant: &Constant) -> &mut Self {
@@ -44,7 +43,7 @@ impl Writer<'_> {
 
     fn scalar(&mut self, ty: Type, bits: u128) -> &mut Self {
         match (ty.float_kind(), ty.int_bits()) {
-            (Some(kind), _) => float(self.out, kind, bits),
+            (Some(kind), _) => float::write(self.out, kind, bits),
             (_, Some(1)) => self.out.push_str(if bits == 0 { "false" } else { "true" }),
             (_, Some(width @ ..=128)) => text::signed(self.out, sign_extend(bits, width)),
             _ => text::wide_unsigned(self.out, bits),
@@ -120,62 +119,4 @@ impl Writer<'_> {
         }
         self.text(">")
     }
-}
-
-fn float(out: &mut String, kind: FloatKind, bits: u128) {
-    let (low, high) = (bits as u64, (bits >> 64) as u64);
-    let (prefix, parts) = match kind {
-        FloatKind::Half => ("0xH", [(low, 4), (0, 0)]),
-        FloatKind::BFloat => ("0xR", [(low, 4), (0, 0)]),
-        FloatKind::X86Fp80 => ("0xK", [(high, 4), (low, 16)]),
-        FloatKind::Fp128 => ("0xL", [(low, 16), (high, 16)]),
-        FloatKind::PpcFp128 => ("0xM", [(low, 16), (high, 16)]),
-        FloatKind::Float | FloatKind::Double => {
-            let double = if kind == FloatKind::Float { float_as_double(bits as u32) } else { low };
-            if short_decimal(out, f64::from_bits(double)) {
-                return;
-            }
-            ("0x", [(double, 16 - double.leading_zeros() / 4), (0, 0)])
-        }
-    };
-    out.push_str(prefix);
-    parts.into_iter().for_each(|(part, digits)| text::hex(out, part, digits));
-}
-
-/// A conversion in hardware could change a NaN's payload.
-fn float_as_double(bits: u32) -> u64 {
-    let value = f32::from_bits(bits);
-    if value.is_nan() {
-        return u64::from(bits >> 31) << 63 | 0x7ff << 52 | u64::from(bits & 0x7f_ffff) << 29;
-    }
-    f64::from(value).to_bits()
-}
-
-/// Writes `1.500000e+00` if six significant digits give exactly `value` back.
-fn short_decimal(out: &mut String, value: f64) -> bool {
-    if !value.is_finite() {
-        return false;
-    }
-    // The error of this scaling is far below the sixth digit, and reading the text back has the last word.
-    let (mut scaled, mut exponent) = (value.abs(), 0_i32);
-    while scaled >= 9.999_995 {
-        (scaled, exponent) = (scaled / 10.0, exponent + 1);
-    }
-    while scaled != 0.0 && scaled < 0.999_999_5 {
-        (scaled, exponent) = (scaled * 10.0, exponent - 1);
-    }
-    let (start, digits) = (out.len(), (scaled * 1e5 + 0.5) as u64);
-    out.push_str(if value.is_sign_negative() { "-" } else { "" });
-    for place in [100_000, 10_000, 1000, 100, 10, 1] {
-        text::unsigned(out, digits / place % 10);
-        out.push_str(if place == 100_000 { "." } else { "" });
-    }
-    out.push_str(if exponent < 0 { "0e-" } else { "0e+" });
-    out.push_str(if exponent.abs() < 10 { "0" } else { "" });
-    text::unsigned(out, exponent.unsigned_abs().into());
-    let is_exact = out[start..].parse() == Ok(value);
-    if !is_exact {
-        out.truncate(start);
-    }
-    is_exact
 }

@@ -1,6 +1,7 @@
 //! Prints IR as LLVM does. The functions for single pieces append to a string.
 
 mod constants;
+mod float;
 mod function;
 mod instruction;
 mod metadata;
