@@ -139,6 +139,11 @@ impl Function {
         self.values.len()
     }
 
+    /// Gives back the room that was kept for more values.
+    pub fn shrink_to_fit(&mut self) {
+        self.values.shrink_to_fit();
+    }
+
     /// Makes an instruction that is in no block yet.
     pub fn create(&mut self, mut instruction: Instruction) -> Value {
         let value = Value::new(self.values.len());

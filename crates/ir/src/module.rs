@@ -1,7 +1,8 @@
 //! Modules, and the symbols that they declare.
 
 use crate::{
-    Attachments, Attributes, CallSite, Compound, Constant, Context, Function, Metadata, Name, Span, Symbol, Type,
+    Attachments, Attribute, Attributes, CallSite, Compound, Constant, Context, Function, Metadata, Name, Span, Symbol,
+    Type,
 };
 use alloc::rc::Rc;
 use alloc::vec::Vec;
@@ -74,9 +75,8 @@ impl CallSite {
             _ => Signature::new(name, result, arguments),
         };
         // A call in another convention than its callee's is undefined.
-        let is_convention =
-            |word: &str| word.ends_with("cc") || word.starts_with("amdgpu_") || word.starts_with("spir_");
-        signature.prefix = self.prefix.as_slice().iter().filter(|word| is_convention(&word.name)).cloned().collect();
+        let is_convention = |word: &&Attribute| crate::parse::keywords::is_calling_convention(&word.name);
+        signature.prefix = self.prefix.as_slice().iter().filter(is_convention).cloned().collect();
         Some(signature)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::constants::is_constant_word;
 use super::cursor::{Parser, Result, error};
+use super::keywords;
 use super::lexer::Kind;
 use super::repairs::Repair;
 use crate::{Attribute, AttributeForm, Attributes, Name, print};
@@ -28,6 +29,12 @@ pub(super) enum Place {
 /// Whether `word` starts one of the clauses that follow a function's attributes.
 pub(super) fn is_function_clause(word: &str) -> bool {
     matches!(word, "section" | "partition" | "comdat" | "align" | "gc" | "prefix" | "prologue" | "personality")
+}
+
+/// Each use of a group hashes it when printed, and repeats its words in a comment.
+fn printing_cost(attribute: &Attribute) -> usize {
+    let length = attribute.name.len() + attribute.argument.len();
+    4 + if attribute.form == AttributeForm::Quoted { length / 8 } else { length }
 }
 
 impl Parser<'_> {
@@ -79,9 +86,12 @@ impl Parser<'_> {
             }
             let token = self.advance();
             match token.slot().and_then(|number| self.groups.get(&number)).cloned() {
-                Some(group) if list.is_empty() && !self.at_attribute(place) => return Ok(group),
+                Some(group) if list.is_empty() && !self.at_attribute(place) => {
+                    return self.spend(group.as_slice().iter().map(printing_cost).sum()).map(|()| group);
+                }
                 Some(group) => {
-                    self.spend(2 * size_of_val(group.as_slice()))?;
+                    let text = group.as_slice().iter().map(|attribute| attribute.name.len() + attribute.argument.len());
+                    self.spend(2 * size_of_val(group.as_slice()) + text.sum::<usize>())?;
                     list.extend_from_slice(group.as_slice());
                 }
                 None => self.repairs.add(Repair::LostAttributes, token.span(), token.text),
@@ -96,6 +106,9 @@ impl Parser<'_> {
         if token.kind == Kind::String {
             let value = if self.eat(b'=') { self.take(Kind::String, "a string")?.content() } else { "".into() };
             return Ok(Attribute::quoted(name, self.intern(&value)));
+        }
+        if !self.keywords.contains(token.text) && !keywords::is_calling_convention(token.text) {
+            self.repairs.add(Repair::UnknownAttribute, token.span(), token.text);
         }
         let is_spaced = matches!(token.text, "align" | "cc");
         let mut argument = String::new();

@@ -1,7 +1,7 @@
 //! A function's body: its blocks, and names that may be used before they are defined.
 
 use super::attributes::Place;
-use super::cursor::{Parser, Result, error, shortened};
+use super::cursor::{Parser, Result, error, shortened, too_large};
 use super::lexer::{Kind, Token};
 use super::upgrade;
 use crate::print::Local;
@@ -13,6 +13,9 @@ use alloc::string::String;
 
 /// What one instruction costs: itself, the room that its arena keeps spare, and its name.
 const INSTRUCTION_BYTES: usize = 2 * size_of::<Instruction>() + 64;
+
+/// A label is printed once for each edge that leaves its block.
+const MAX_LABEL_BYTES: usize = 4096;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key<'a> {
@@ -107,11 +110,16 @@ impl<'a> Parser<'a> {
         if self.has_old_expression {
             upgrade::expand_removed_expressions(&mut body.function);
         }
+        body.function.shrink_to_fit();
+        self.refund(body.function.value_count() * size_of::<Instruction>());
         Ok(body.function)
     }
 
     fn whole_block(&mut self, body: &mut Body<'a>) -> Result<()> {
         let span = self.token.span();
+        if self.token.kind == Kind::Label && self.token.text.len() > MAX_LABEL_BYTES {
+            return too_large(span, "a label may be at most 4096 bytes long");
+        }
         let key = body.defining_key((self.token.kind == Kind::Label).then(|| self.advance()));
         let block = match body.resolve(&key, span)? {
             Some((Local::Block(block), _)) => block,

@@ -5,7 +5,7 @@ use super::index::Index;
 use super::lexer::{Kind, Lexer, Token};
 use super::repairs::{Repair, Repairs};
 use super::types::Types;
-use super::{DefaultTarget, MAX_MODULE_BYTES, MAX_NESTING, target};
+use super::{DefaultTarget, MAX_MODULE_BYTES, MAX_NESTING, keywords, target};
 use crate::{Attributes, Context, Diagnostic, HashMap, HashSet, Name, Span};
 use alloc::boxed::Box;
 use alloc::format;
@@ -30,6 +30,8 @@ pub(super) struct Parser<'a> {
     pub whole_nodes: HashSet<u32>,
     /// Whether the function being read holds a constant expression that LLVM has since removed.
     pub has_old_expression: bool,
+    /// The words that LLVM 22 takes in an attribute's place.
+    pub keywords: HashSet<&'static str>,
     names: HashSet<Name>,
     depth: u32,
     spent_bytes: usize,
@@ -64,6 +66,7 @@ impl<'a> Parser<'a> {
             groups: HashMap::default(),
             whole_nodes: HashSet::default(),
             has_old_expression: false,
+            keywords: keywords::all().collect(),
             names: HashSet::default(),
             depth: 0,
             spent_bytes: 0,
@@ -228,7 +231,11 @@ impl<'a> Parser<'a> {
         if depth > MAX_NESTING { too_large(self.token.span(), "this nests more than 256 levels deep") } else { Ok(()) }
     }
 
-    /// Accounts for memory that the module will take. Short text can stand for much.
+    pub fn refund(&mut self, bytes: usize) {
+        self.spent_bytes = self.spent_bytes.saturating_sub(bytes);
+    }
+
+    /// Accounts for memory that the module or its printed form will take. Short text can stand for much.
     pub fn spend(&mut self, bytes: usize) -> Result<()> {
         self.spent_bytes += bytes;
         if self.spent_bytes > MAX_MODULE_BYTES {

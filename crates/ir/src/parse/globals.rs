@@ -200,11 +200,9 @@ impl<'a> Parser<'a> {
         }
         // The printer tells these from the linkage by their quotes, and puts them back at the end.
         let trailing = self.attributes(Place::Trailing)?;
-        trailing
-            .as_slice()
-            .iter()
-            .filter(|attribute| attribute.form == AttributeForm::Quoted)
-            .for_each(|attribute| prefix.set(attribute.clone()));
+        let quoted = trailing.as_slice().iter().filter(|attribute| attribute.form == AttributeForm::Quoted);
+        self.spend(size_of_val(trailing.as_slice()))?;
+        let prefix = prefix.as_slice().iter().chain(quoted).cloned().collect();
         module.add_variable(GlobalVariable {
             name,
             prefix,

@@ -12,6 +12,7 @@ mod demangled;
 mod globals;
 mod index;
 mod instructions;
+pub(crate) mod keywords;
 mod lexer;
 mod metadata;
 mod numbers;

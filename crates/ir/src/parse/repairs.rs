@@ -1,6 +1,6 @@
 //! The notes that tell the user how pasted text was repaired: one for each kind, at its first place.
 
-use crate::{Diagnostic, HashSet, Name, Span};
+use crate::{Diagnostic, HashSet, Name, Severity, Span};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -23,6 +23,8 @@ pub(super) enum Repair {
     OldExpression,
     OldKeyword,
     RoundedNumber,
+    /// No repair, but a warning in the same form.
+    UnknownAttribute,
 }
 
 impl Repair {
@@ -45,6 +47,7 @@ impl Repair {
             Repair::OldIntrinsic => ("old-intrinsic", "rewrote intrinsics in LLVM 22's form: ", ""),
             Repair::OldExpression => ("old-expression", "rewrote constant expressions that LLVM 22 lacks: ", ""),
             Repair::OldKeyword => ("old-keyword", "replaced words that LLVM 22 has renamed: ", ""),
+            Repair::UnknownAttribute => ("unknown-attribute", "kept attributes that LLVM 22 does not know: ", ""),
             Repair::RoundedNumber => ("rounded-number", "rounded numbers that their type cannot hold: ", ""),
         }
     }
@@ -86,7 +89,8 @@ impl Repairs {
             if entry.subjects.len() > MAX_LISTED {
                 message.push_str(&format!(" and {} more", entry.subjects.len() - MAX_LISTED));
             }
-            Diagnostic::note(code, entry.span, message + after)
+            let severity = if entry.repair == Repair::UnknownAttribute { Severity::Warning } else { Severity::Note };
+            Diagnostic::new(severity, code, entry.span, message + after)
         };
         self.0.into_iter().map(note).collect()
     }

@@ -15,7 +15,8 @@ enum Named {
     /// Defined at this position.
     Unread(usize),
     BeingRead,
-    Known(Type),
+    /// With the length of the text that each use prints as, if the name is only an alias.
+    Known(Type, usize),
 }
 
 #[derive(Default)]
@@ -66,7 +67,7 @@ impl<'a> Parser<'a> {
     fn named_type(&mut self, name: Token<'a>) -> Result<Type> {
         let problem = match self.types.named.get(&name.symbol()) {
             _ if self.types.is_skimming => return Ok(Type::I8),
-            Some(&Named::Known(ty)) => return Ok(ty),
+            Some(&Named::Known(ty, length)) => return self.spend(length * 16).map(|()| ty),
             Some(&Named::Unread(start)) => return self.type_definition(name, start),
             Some(Named::BeingRead) => "contains itself",
             None => "is not defined; paste its `= type` line too",
@@ -82,13 +83,14 @@ impl<'a> Parser<'a> {
         self.expect(b'=')?;
         self.expect_word("type")?;
         let packed = self.at(b'<') && self.peek().kind == Kind::Sign(b'{');
+        let mut spelled = String::new();
         let ty = if packed || self.at(b'{') || self.token.text == "opaque" {
             let fields = if self.eat_word("opaque") { None } else { Some(self.struct_fields(packed)?) };
             self.compound(Compound::Struct { name: Name::new(&name.symbol()), fields, packed })?
         } else {
-            self.ty()?
+            self.ty().inspect(|&ty| print::ty(&mut spelled, &self.context, ty))?
         };
-        self.types.named.insert(name.symbol(), Named::Known(ty));
+        self.types.named.insert(name.symbol(), Named::Known(ty, spelled.len()));
         self.index.ends.insert(start, self.previous_end);
         self.seek(resume);
         Ok(ty)
@@ -133,6 +135,7 @@ impl<'a> Parser<'a> {
                 return skimmed;
             }
             skimmed?;
+            self.spend(2 * (self.previous_end - start))?;
             self.seek(before);
         }
         self.type_with_suffixes()

@@ -60,7 +60,7 @@ pub(super) fn anchor_lifetimes(function: &mut Function) {
     let is_marker = |&value: &Value| {
         matches!(function[value].op.intrinsic(), Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
     };
-    for marker in function.all_instructions().filter(is_marker).collect::<Vec<_>>() {
+    for marker in function.all_instructions().rev().filter(is_marker).collect::<Vec<_>>() {
         let &[written] = function.operands(marker) else { continue };
         let is_zero = |&index: &Value| function.as_signed(index) == Some(0);
         let source = |&pointer: &Value| match (&function[pointer].op, function.operands(pointer)) {

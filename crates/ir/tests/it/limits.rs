@@ -40,6 +40,8 @@ fn nesting() {
 fn sizes() {
     assert!(refusal(&" ".repeat(parse::MAX_SOURCE_BYTES + 1)).contains("16 MiB"));
     assert!(refusal("@g = external global <65537 x i8>").contains("65536 lanes"));
+    let doubling: String = (0..60).map(|at| format!("%t{} = type [1 x {{ %t{at}, %t{at} }}]\n", at + 1)).collect();
+    assert!(refusal(&format!("%t0 = type target(\"{}\")\n{doubling}", "x".repeat(1000))).contains("200 MiB"));
     let group = format!("attributes #0 = {{ {} }}\n", "cold ".repeat(10_000));
     assert!(refusal(&format!("{group}declare void @f() {}", "#0 ".repeat(10_000))).contains("200 MiB"));
 }

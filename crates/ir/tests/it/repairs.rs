@@ -156,6 +156,14 @@ fn removed_constant_expressions_become_instructions() {
 }
 
 #[test]
+fn an_unknown_attribute_is_kept_with_a_warning() {
+    let text = "declare void @f(ptr noalais nonnull)\n";
+    let (module, notes) = accepted(text);
+    assert_eq!(print::module(&module), text);
+    assert_eq!((notes.len(), notes[0].severity, place(text, &notes[0])), (1, vplay_ir::Severity::Warning, "noalais"));
+}
+
+#[test]
 fn inexact_numbers_are_rounded() {
     check("@g = global float 0.1", "@g = global float 0x3FB99999A0000000", &["rounded-number"]);
 }
