@@ -62,10 +62,9 @@ impl ScalarEvolution {
             let mut hints = id.operands().filter_map(|hint| context.node(hint));
             hints.any(|hint| hint.operand(0).and_then(|name| name.as_str()) == Some("llvm.loop.mustprogress"))
         });
-        let is_quiet = |value: Value| {
-            function[value].op.is_terminator()
-                || !function.effects(value).contains(Effects::CONTROL)
-                    && !(matches!(function[value].op, Op::Call(_)) && function.effects(value).contains(Effects::WRITES))
+        let is_quiet = |value: Value| match function[value].op {
+            Op::Call(_) => !function.effects(value).intersects(Effects::CONTROL | Effects::WRITES),
+            ref op => op.is_terminator() || !function.effects(value).contains(Effects::CONTROL),
         };
         (is_marked || function.signature.attributes.has("mustprogress"))
             && blocks.iter().all(|&block| function.instructions(block).all(is_quiet))
