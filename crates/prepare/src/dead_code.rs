@@ -28,3 +28,17 @@ pub fn remove_unreachable_blocks(function: &mut Function) {
     }
     dead.into_iter().rev().for_each(|block| function.erase_block(block));
 }
+
+/// Removes the instructions that nothing with an effect depends on, cycles of PHIs included.
+pub fn remove_unused(function: &mut Function) {
+    let all: Vec<Value> = function.all_instructions().collect();
+    let mut pending: Vec<Value> =
+        all.iter().copied().filter(|&value| !function.effects(value).is_removable()).collect();
+    let mut live = SideTable::<Value, bool>::default();
+    while let Some(value) = pending.pop() {
+        if !core::mem::replace(&mut live[value], true) {
+            pending.extend(function.operands(value));
+        }
+    }
+    all.into_iter().rev().filter(|&value| !live[value]).for_each(|value| function.erase(value));
+}

@@ -1,10 +1,12 @@
 //! Views of the control-flow graph, and edits that keep them in step.
 
-use crate::edit::{builder_like, suffixed};
+use crate::edit::{builder_like, replace, snapshot, suffixed};
 use alloc::vec;
 use alloc::vec::Vec;
 use smallvec::SmallVec;
-use vplay_ir::{Block, Cfg, Dominators, Function, HashSet, Loops, Name, Op, Position, SideTable, Value};
+use vplay_ir::{
+    Block, Cfg, Dominators, Function, HashSet, Loops, Name, Op, Position, SideTable, Value, reverse_postorder,
+};
 
 /// A few blocks.
 pub type Blocks = SmallVec<[Block; 4]>;
@@ -110,4 +112,85 @@ pub fn uses(function: &Function, value: Value) -> Vec<(Value, usize)> {
     users.dedup();
     let positions = |user| function.operands(user).iter().enumerate().filter(|operand| *operand.1 == value);
     users.into_iter().flat_map(|user| positions(user).map(move |(position, _)| (user, position))).collect()
+}
+
+/// The condition of the branch that ends `block`, and where it goes if true and if false.
+pub fn conditional_branch(function: &Function, block: Block) -> Option<(Value, Block, Block)> {
+    let branch = &function[function.terminator(block)?];
+    match (&branch.op, branch.operands(), &branch.blocks[..]) {
+        (Op::Branch, &[condition], &[if_true, if_false]) => Some((condition, if_true, if_false)),
+        _ => None,
+    }
+}
+
+/// Where the unconditional branch that ends `block` goes.
+pub fn jump_target(function: &Function, block: Block) -> Option<Block> {
+    let branch = &function[function.terminator(block)?];
+    if let (Op::Branch, &[target]) = (&branch.op, &branch.blocks[..]) { Some(target) } else { None }
+}
+
+/// The instructions of `block` but its terminator.
+pub fn body(function: &Function, block: Block) -> impl DoubleEndedIterator<Item = Value> + Clone {
+    let mut instructions = function.instructions(block);
+    instructions.next_back();
+    instructions
+}
+
+/// Makes the terminator of `block` an unconditional branch. PHIs do not change.
+pub fn set_jump(function: &mut Function, block: Block, target: Block) {
+    let branch = terminator(function, block);
+    function.set_operands(branch, &[]);
+    function[branch].op = Op::Branch;
+    function[branch].blocks = SmallVec::from_slice(&[target]);
+    function[branch].metadata.retain(|kind, _| matches!(kind, "dbg" | "llvm.loop"));
+}
+
+/// Removes one edge from `source` from each PHI of `block`.
+pub fn remove_phi_edge(function: &mut Function, block: Block, source: Block) {
+    for phi in function.phis(block).collect::<Vec<_>>() {
+        if let Some(position) = function[phi].blocks.iter().rposition(|&from| from == source) {
+            function.remove_incoming(phi, position);
+        }
+    }
+}
+
+/// Appends `block` to its only predecessor, `source`, whose terminator goes.
+pub fn merge_into(function: &mut Function, source: Block, block: Block) {
+    function.erase(terminator(function, source));
+    for value in snapshot(function, block) {
+        if function[value].op.is_phi() {
+            replace(function, value, function.operands(value)[0]);
+        } else {
+            function.place(value, source, None);
+        }
+    }
+    for successor in Blocks::from_slice(function.successors(source)) {
+        function.replace_predecessor(successor, block, source);
+    }
+    function.erase_block(block);
+}
+
+/// Moves the loop id on the terminator of `old`, if it has one, to that of `new`.
+pub fn move_loop_id(function: &mut Function, old: Block, new: Block) {
+    let (from, to) = (terminator(function, old), terminator(function, new));
+    if let Some(node) = function[from].metadata.get("llvm.loop").cloned() {
+        function[from].metadata.remove("llvm.loop");
+        function[to].metadata.set("llvm.loop", node);
+    }
+}
+
+/// The reachable blocks in reverse postorder, and which of them an edge goes back to: the heads of all cycles.
+pub fn order_and_headers(function: &Function) -> (Vec<Block>, SideTable<Block, bool>) {
+    let order = reverse_postorder(function.entry(), |block| function.successors(block));
+    let (mut seen, mut is_header) = (SideTable::<Block, bool>::default(), SideTable::default());
+    for &block in &order {
+        seen[block] = true;
+        function.successors(block).iter().filter(|&&to| seen[to]).for_each(|&to| is_header[to] = true);
+    }
+    (order, is_header)
+}
+
+pub fn has_cycle(function: &Function) -> bool {
+    let (order, is_header) = order_and_headers(function);
+    order.into_iter().any(|block| is_header[block])
 }

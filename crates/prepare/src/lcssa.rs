@@ -1,10 +1,10 @@
 //! Loop-closed SSA: a loop's values leave it only through PHIs in its exit blocks.
 
-use crate::edit::{builder_like, suffixed};
+use crate::edit::{builder_like, is_token, suffixed};
 use crate::graph::{Shape, use_block, uses};
 use crate::promote::Temporaries;
 use alloc::vec::Vec;
-use vplay_ir::{Block, Compound, Function, HashMap, LoopId, Position, SideTable, Value};
+use vplay_ir::{Block, Function, HashMap, LoopId, Position, SideTable, Value};
 
 /// Closes every loop whose exit blocks are its own.
 pub fn run(function: &mut Function, shape: &Shape) {
@@ -53,8 +53,7 @@ impl Closer<'_> {
         if exits.is_empty() || function.users(value).iter().all(|&user| loops.defines(function, id, user)) {
             return;
         }
-        let is_token = matches!(function.context.compound(function[value].ty).as_deref(), Some(Compound::Other(_)));
-        let Some(home) = function.block_of(value).filter(|_| !is_token) else { return };
+        let Some(home) = function.block_of(value).filter(|_| !is_token(function, function[value].ty)) else { return };
         let (mut phis, mut slot) = (HashMap::default(), None);
         for (user, position) in uses(function, value).into_iter().rev() {
             let Some(block) = use_block(self.function, user, position).filter(|&block| !loops.contains(id, block))

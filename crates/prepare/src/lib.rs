@@ -4,16 +4,29 @@
 
 extern crate alloc;
 
+mod cfg;
 mod dead_code;
+mod duplicate;
 mod edit;
 mod graph;
+mod guards;
+mod hoist;
+mod inductions;
+mod inline;
 mod lcssa;
 mod loop_simplify;
+mod pattern;
+mod pipeline;
 mod promote;
+mod range;
+mod redundancy;
+mod rotate;
+mod simplify;
+mod split;
 
 use alloc::rc::Rc;
 use alloc::vec::Vec;
-use graph::Shape;
+use inline::Inliner;
 use vplay_ir::{Diagnostic, Function, Module};
 
 /// A function that is ready for the vectorizer.
@@ -28,21 +41,28 @@ pub struct Prepared {
 
 /// Prepares `function`, which belongs to `module`. Optimized IR only has its loops put in canonical form, and a function
 /// without loops stays as it is.
-pub fn prepare(_module: &Module, function: &Function) -> Prepared {
-    let (mut function, mut notes) = (function.clone(), Vec::new());
-    if Shape::of(&function).loops.ids().next().is_some() {
-        strip_optnone(&mut function, &mut notes);
-        dead_code::remove_debug_records(&mut function);
-        dead_code::remove_unreachable_blocks(&mut function);
-        let shape = loop_simplify::run(&mut function);
-        lcssa::run(&mut function, &shape);
-    }
-    Prepared { function, notes }
+pub fn prepare(module: &Module, function: &Function) -> Prepared {
+    let is_unoptimized = function.signature.attributes.has("optnone") || split::has_promotable_local(function);
+    run(module, function, is_unoptimized)
 }
 
 /// Like [`prepare`], for a function that no optimizer has seen, such as one that the C front end has lowered.
 pub fn prepare_unoptimized(module: &Module, function: &Function) -> Prepared {
-    prepare(module, function)
+    run(module, function, true)
+}
+
+fn run(module: &Module, function: &Function, is_unoptimized: bool) -> Prepared {
+    let (mut function, mut notes) = (function.clone(), Vec::new());
+    let mut inliner = Inliner::new(module, &function);
+    if graph::has_cycle(&function) || is_unoptimized && inliner.brings_loop(&function) {
+        strip_optnone(&mut function, &mut notes);
+        if is_unoptimized {
+            pipeline::optimize(&mut function, &mut inliner);
+        } else {
+            pipeline::canonicalize(&mut function);
+        }
+    }
+    Prepared { function, notes }
 }
 
 fn strip_optnone(function: &mut Function, notes: &mut Vec<Diagnostic>) {

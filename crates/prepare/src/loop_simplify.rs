@@ -1,6 +1,6 @@
 //! Gives each loop a preheader, one latch, and exit blocks that only it reaches.
 
-use crate::graph::{Blocks, Predecessors, Shape, can_split, predecessors, split_edges, terminator};
+use crate::graph::{Blocks, Predecessors, Shape, can_split, move_loop_id, predecessors, split_edges};
 use vplay_ir::{Block, Function, HashSet, LoopId, Loops};
 
 /// Simplifies every loop of a function without unreachable blocks, and returns its new shape.
@@ -63,12 +63,8 @@ impl Simplifier<'_> {
             let closes_loop = |&to: &Block| {
                 self.loops.loop_of(to).is_some_and(|id| self.loops[id].header == to && self.loops.contains(id, old))
             };
-            let (from, to) = (terminator(self.function, old), terminator(self.function, latch));
-            if !self.function.successors(old).iter().any(closes_loop)
-                && let Some(node) = self.function[from].metadata.get("llvm.loop").cloned()
-            {
-                self.function[from].metadata.remove("llvm.loop");
-                self.function[to].metadata.set("llvm.loop", node);
+            if !self.function.successors(old).iter().any(closes_loop) {
+                move_loop_id(self.function, old, latch);
             }
         }
     }

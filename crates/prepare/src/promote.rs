@@ -23,6 +23,11 @@ impl Temporaries {
         slot
     }
 
+    /// Whether `address` is such a slot, which unlike a real one is in no block.
+    pub fn is_slot(function: &Function, address: Value) -> bool {
+        matches!(function[address].op, Op::Alloca { .. }) && function.block_of(address).is_none()
+    }
+
     pub fn write(function: &mut Function, slot: Value, value: Value, position: Position) {
         Builder::new(function, position).store(value, slot, 1);
     }

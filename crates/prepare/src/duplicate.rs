@@ -1,0 +1,59 @@
+//! Gives one edge into a block its own copy of the block's instructions.
+
+use crate::graph::{body, remove_phi_edge, use_block, uses};
+use crate::promote::Temporaries;
+use alloc::vec::Vec;
+use vplay_ir::{Block, Builder, Function, HashMap, Position, Value};
+
+/// A block whose values reach other blocks through slots, so that copies can define them too.
+pub struct Duplicator {
+    block: Block,
+    values: Vec<(Value, Option<Value>)>,
+}
+
+impl Duplicator {
+    pub fn new(function: &mut Function, temporaries: &mut Temporaries, block: Block) -> Duplicator {
+        let mut values: Vec<_> = body(function, block).map(|value| (value, None)).collect();
+        for (value, slot) in &mut values {
+            let mut outside = uses(function, *value);
+            outside.retain(|&(user, position)| use_block(function, user, position) != Some(block));
+            if !outside.is_empty() {
+                let slot = *slot.insert(temporaries.like(function, *value));
+                outside.into_iter().rev().for_each(|(user, at)| Temporaries::redirect(function, slot, user, at));
+                Temporaries::write(function, slot, *value, Position::before_terminator(function, block));
+            }
+        }
+        Duplicator { block, values }
+    }
+
+    /// Ends `home` with what the block does when entered from `source`, which its PHIs forget. The PHIs of `successors`
+    /// get an edge from `home`; the branches are the caller's to change. Returns each value's copy.
+    pub fn copy(
+        &self,
+        function: &mut Function,
+        source: Block,
+        home: Block,
+        successors: &[Block],
+    ) -> HashMap<Value, Value> {
+        let (mut copies, position) = (HashMap::default(), Position::before_terminator(function, home));
+        for &(value, slot) in &self.values {
+            let copy = function.incoming_from(value, source).unwrap_or_else(|| {
+                let operands: Vec<Value> =
+                    function.operands(value).iter().map(|operand| *copies.get(operand).unwrap_or(operand)).collect();
+                let instruction = function[value].with_operands(&operands);
+                Builder::new(function, position).insert(instruction)
+            });
+            copies.insert(value, copy);
+            if let Some(slot) = slot {
+                Temporaries::write(function, slot, copy, position);
+            }
+        }
+        remove_phi_edge(function, self.block, source);
+        for phi in successors.iter().flat_map(|&successor| function.phis(successor)).collect::<Vec<_>>() {
+            if let Some(value) = function.incoming_from(phi, self.block) {
+                function.add_incoming(phi, home, *copies.get(&value).unwrap_or(&value));
+            }
+        }
+        copies
+    }
+}

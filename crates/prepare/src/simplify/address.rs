@@ -1,0 +1,111 @@
+//! Rules for addresses and loads. An address ends up as a chain of steps with one index each, as in LLVM 22.
+
+use super::narrow::is_open_phi;
+use crate::edit::{builder_like, simple_access};
+use crate::graph::jump_target;
+use crate::pattern::{constant_offset, has_one_use};
+use alloc::vec::Vec;
+use vplay_ir::{Builder, Compound, Constant, ConstantKind, Flags, Function, Op, Position, Type, Value};
+
+pub fn gep(builder: &mut Builder, value: Value, element: Type) -> Option<Value> {
+    let function = &*builder.function;
+    let (ty, flags, operands) = (function[value].ty, function[value].flags, function.operands(value).to_vec());
+    let index_type = function.context.layout.index_type(ty);
+    let &[base, first, ref rest @ ..] = &operands[..] else { return None };
+    if ty.is_vector() || element.is_vector() {
+        return None;
+    }
+    if let Some(offset) = constant_offset(function, value) {
+        let (base, offset, flags) = match constant_offset(function, base) {
+            _ if offset == 0 => return Some(base),
+            Some(inner) => {
+                let shared = flags & function[base].flags;
+                let flags = if shared.contains(Flags::INBOUNDS) { shared } else { Flags::NONE };
+                (function.operands(base)[0], offset.checked_add(inner)?, flags)
+            }
+            None if element == Type::I8 && function[first].ty == index_type => return None,
+            None => (base, offset, flags),
+        };
+        let offset = builder.int(index_type, offset.into());
+        return Some(builder.flagged(flags).offset_pointer(base, offset));
+    }
+    let Some((&second, deeper)) = rest.split_first() else {
+        return (function[first].ty != index_type).then(|| {
+            let index = builder.named("idxprom").resize(first, index_type, true);
+            builder.flagged(flags).gep(element, base, &[index])
+        });
+    };
+    let (member, offset) = match *function.context.compound(element)? {
+        Compound::Array { element, .. } => (element, None),
+        _ => function.context.member(element, function.as_signed(second)? as u64).map(|(ty, at)| (ty, Some(at)))?,
+    };
+    let mut base = builder.flagged(flags).gep(element, base, &[first]);
+    let mut indices: Vec<Value> = [second].iter().chain(deeper).copied().collect();
+    if let Some(offset) = offset {
+        let offset = builder.int(index_type, offset.into());
+        base = builder.flagged(flags).offset_pointer(base, offset);
+        indices[0] = builder.int(index_type, 0);
+    }
+    Some(builder.flagged(flags).gep(member, base, &indices))
+}
+
+pub fn load(builder: &mut Builder, load: Value) -> Option<Value> {
+    let (address, ty) = simple_access(builder.function, load)?;
+    if let Some(constant) = read_constant(builder.function, address, ty) {
+        return Some(builder.function.constant(constant));
+    }
+    through_phi(builder.function, load, address)
+}
+
+/// What a constant global holds at `address`.
+fn read_constant(function: &Function, address: Value, ty: Type) -> Option<Constant> {
+    let context = &function.context;
+    let step = constant_offset(function, address).map(|offset| (function.operands(address)[0], offset));
+    let (base, offset) = step.unwrap_or((address, 0));
+    let ConstantKind::Global(name) = &function.as_constant(base)?.kind else { return None };
+    let variable =
+        context.variable(name).filter(|variable| variable.is_constant && !variable.externally_initialized)?;
+    if variable.prefix.has("weak") || variable.prefix.has("linkonce") {
+        return None;
+    }
+    let (mut constant, mut offset) = (variable.initializer.clone()?, u64::try_from(offset).ok()?);
+    while offset > 0 || constant.ty != ty {
+        let index = match &*context.compound(constant.ty)? {
+            &Compound::Array { element, count } => {
+                offset.checked_div(context.alloc_size(element)).filter(|&index| index < count)?
+            }
+            Compound::Struct { fields, .. } => (0..fields.as_ref()?.len() as u64)
+                .rfind(|&field| context.member(constant.ty, field).is_some_and(|member| member.1 <= offset))?,
+            _ => return None,
+        };
+        offset -= context.member(constant.ty, index)?.1;
+        constant = constant.member(context, index)?;
+    }
+    Some(constant)
+}
+
+/// Loads on each edge instead of from a PHI of addresses, which C++ makes of `std::max`, so that the slots can be promoted.
+fn through_phi(function: &mut Function, load: Value, phi: Value) -> Option<Value> {
+    let block = function.block_of(load)?;
+    if function.block_of(phi) != Some(block) || !is_open_phi(function, phi) || !has_one_use(function, phi) {
+        return None;
+    }
+    let ahead = function.instructions(block).take(16).take_while(|&value| function.effects(value).is_removable());
+    if !ahead.into_iter().any(|value| value == load)
+        || !function[phi].blocks.iter().all(|&from| jump_target(function, from).is_some())
+    {
+        return None;
+    }
+    let is_slot_or_element =
+        |&address: &Value| matches!(function[address].op, Op::Alloca { .. } | Op::Gep(_) | Op::Cast(_));
+    if !function.operands(phi).iter().all(is_slot_or_element) {
+        return None;
+    }
+    let mut edges: Vec<_> = function.incoming(phi).collect();
+    for (from, value) in &mut edges {
+        let copy = function[load].with_operands(&[*value]);
+        *value = Builder::new(function, Position::before_terminator(function, *from)).insert(copy);
+    }
+    let ty = function[load].ty;
+    Some(builder_like(function, load, Position::before(function, phi)).phi(ty, &edges))
+}
