@@ -44,6 +44,8 @@ pub struct MemoryAccess {
     pub uniform_lanes: u32,
     /// Whether an array of `ty` has the layout of a vector.
     pub(crate) is_packed: bool,
+    /// Whether it runs before any exit can be taken.
+    is_reached: bool,
     /// Whether it runs in every iteration, the last one too.
     pub(crate) is_certain: bool,
     /// Its place in program order.
@@ -88,7 +90,10 @@ impl MemoryAccess {
             let lasts = scev.range(last).signed;
             (low, high) = (low.max(starts.0.min(lasts.0)), high.min(starts.1.max(lasts.1)));
         }
-        let is_aligned = base_align >= self.align && scev.trailing_zeros(offset) >= self.align.trailing_zeros();
+        // An access that runs in the first iteration vouches for its own first address.
+        let varying = scev.as_recurrence(offset).filter(|_| self.is_reached).map_or(offset, |(_, step)| step);
+        let is_aligned = (base_align >= self.align || varying != offset)
+            && scev.trailing_zeros(varying) >= self.align.trailing_zeros();
         Some(is_aligned && low >= 0 && high.checked_add(self.size.into())? <= bytes.into())
     }
 }
@@ -148,6 +153,7 @@ pub(super) fn collect(
                 is_dereferenceable: false,
                 uniform_lanes: 1,
                 is_packed: context.layout.bits(ty) == context.alloc_size(ty).saturating_mul(8),
+                is_reached: !is_predicated && !has_exited,
                 is_certain: !is_predicated && !has_exited && scev.backedge_count().is_some(),
                 source_position: accesses.len(),
             };

@@ -95,10 +95,7 @@ impl TripCount {
         let trips = scev.add_constant(backedges, 1);
         let constant = scev.as_unsigned(trips).filter(|&trips| trips > 0);
         let multiple = constant.unwrap_or(1 << scev.trailing_zeros(trips).min(31));
-        // A limit from part of an uncountable exit's condition does not bound the count of the others.
-        let is_exact = scev.backedge_count().is_some();
-        let max_backedges =
-            scev.max_backedges().filter(|_| is_exact).map_or(max_backedges, |most| most.min(max_backedges));
+        let max_backedges = scev.max_backedges()?.min(max_backedges);
         Some(TripCount { backedges, trips, ty, constant, max_backedges, multiple })
     }
 }

@@ -78,7 +78,7 @@ pub(super) fn assume_recurrences(
     if scev.assumptions.len() == before {
         return false;
     }
-    scev.apply_assumptions(function);
+    scev.apply_assumptions();
     accesses.iter_mut().for_each(|access| access.describe_address(function, scev));
     true
 }

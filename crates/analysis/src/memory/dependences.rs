@@ -261,11 +261,23 @@ impl<'a> Tester<'a> {
     fn runs_ahead(&mut self, pair: [Side; 2]) -> Option<bool> {
         let (first, first_step) = self.motion(pair[0], pair[0].0.origin)?;
         let (second, second_step) = self.motion(pair[1], pair[1].0.ceiling.unwrap_or(pair[1].0.origin))?;
-        let steps = [self.scev.as_constant(first_step)?, self.scev.as_constant(second_step)?].map(i128::from);
-        let (lead, [first_size, second_size]) = (self.scev.sub(first, second), self.sizes(pair));
-        let (leads, limit) = (self.scev.range(lead).signed, 1 << (self.scev.bits(lead).max(2) - 2));
-        let rises = steps[0] >= steps[1].max(0) && leads.0 + steps[0] >= second_size;
-        let falls = steps[0] <= steps[1].min(0) && leads.1 + steps[0] <= -first_size && pair[1].0.ceiling.is_none();
+        let [step, other_step] =
+            [self.scev.as_constant(first_step)?, self.scev.as_constant(second_step)?].map(i128::from);
+        let (mut lead, [first_size, second_size]) = (self.scev.sub(first, second), self.sizes(pair));
+        let limit = 1 << (self.scev.bits(lead).max(2) - 2);
+        // The first has the least lead at the start, or, if the second catches up, in the last iteration but one.
+        if (step - other_step) * step.signum() < 0 {
+            let (gain, count) = (self.scev.sub(first_step, second_step), self.scev.backedges?);
+            self.scev.travel(gain).filter(|travel| -limit < travel.0 && travel.1 < limit)?;
+            Some(self.scev.range(lead).signed).filter(|leads| -limit < leads.0 && leads.1 < limit)?;
+            let leads = self.scev.recurrence(lead, gain);
+            let last = self.scev.at_iteration(leads, count)?;
+            lead = self.scev.sub(last, gain);
+        }
+        let leads = self.scev.range(lead).signed;
+        let rises = (step > 0 || step == 0 && other_step <= 0) && leads.0 + step >= second_size;
+        let falls =
+            (step < 0 || step == 0 && other_step >= 0) && leads.1 + step <= -first_size && pair[1].0.ceiling.is_none();
         let is_tame = -limit < leads.0 && leads.1 < limit && pair.iter().all(|side| side.0.is_tame(self.scev));
         Some((rises || falls) && is_tame && !self.is_swapped(pair))
     }

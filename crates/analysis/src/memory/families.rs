@@ -184,10 +184,13 @@ impl Family {
             let fixed: SmallVec<[Scev; 4]> = fixed.filter(|_| scev.kind(origin) == Kind::Add).collect();
             let start = fixed.into_iter().reduce(|a, b| scev.add(a, b)).filter(|&start| scev.ty(start).is_pointer())?;
             let index = scev.sub(origin, start);
-            let (least, most) =
-                Some(scev.range(index).signed).filter(|(least, most)| most - least < WIDEST_INDEXED_RANGE)?;
+            let ((least, most), limit) = (scev.range(index).signed, 1 << (scev.bits(index).max(2) - 2));
             is_indexed = true;
-            (scev.add_constant(start, least as i64), scev.add_constant(start, most as i64))
+            match scev.monotonic_bounds(index).filter(|_| most - least < limit) {
+                Some((first, last)) => (scev.add(start, first), scev.add(start, last)),
+                None if most - least >= WIDEST_INDEXED_RANGE.min(limit) => return None,
+                None => (scev.add_constant(start, least as i64), scev.add_constant(start, most as i64)),
+            }
         };
         let (low, high) = (scev.add_constant(low, self.reach.0), scev.add_constant(high, self.reach.1));
         let may_wrap = !self.is_certain || is_indexed || self.ceiling.is_some();

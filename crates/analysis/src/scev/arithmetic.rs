@@ -253,7 +253,7 @@ impl ScalarEvolution {
             Kind::UDiv => self.udiv(operands[0], operands[1]),
             Kind::Recurrence => self.recurrence(operands[0], operands[1]),
             Kind::Extreme(which) => self.extreme(which, operands[0], operands[1]),
-            Kind::Constant(_) | Kind::Rebuilt(_) | Kind::Global(_) | Kind::Value(_) => scev,
+            Kind::Constant(_) | Kind::Freeze | Kind::Rebuilt(_) | Kind::Global(_) | Kind::Value(_) => scev,
         }
     }
 

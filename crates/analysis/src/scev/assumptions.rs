@@ -2,7 +2,7 @@
 
 use super::range::wrap_flag;
 use super::{Expander, Kind, Range, ScalarEvolution, Scev, any_of};
-use vplay_ir::{BinaryOp, Builder, CastOp, Function, IntPredicate, Intrinsic, Type, Value};
+use vplay_ir::{BinaryOp, Builder, CastOp, Function, IntPredicate, Intrinsic, Op, Type, Value};
 
 /// A fact that the vector loop depends on, to be checked at run time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +54,11 @@ impl ScalarEvolution {
                 return None;
             }
         }
-        self.assume(Assumption::NoWrap { recurrence, signed })
+        if self.cannot_wrap(recurrence, signed) {
+            Some(())
+        } else {
+            self.assume(Assumption::NoWrap { recurrence, signed })
+        }
     }
 
     /// `scev` as an invariant or a recurrence, assuming that the narrow recurrences in it do not wrap.
@@ -77,8 +81,45 @@ impl ScalarEvolution {
         affine
     }
 
+    /// Makes an induction of a PHI that is narrowed and widened again before each step, assuming that it always fits.
+    pub(super) fn assume_cast_induction(&mut self, function: &Function, phi: Value) -> Option<()> {
+        let ((start, next), ty) = (self.phi_ends(function, phi)?, function[phi].ty);
+        let is_fixed = |&operand: &Value| !self.is_inside(function, operand);
+        let is_stepped = function[next].op == Op::Binary(BinaryOp::Add) && function.operands(next).iter().any(is_fixed);
+        let itself = Some(phi).filter(|_| is_stepped && self.is_modelled(ty)).map(|phi| self.of(function, phi))?;
+        let next = Some(next).filter(|_| self.as_value(itself) == Some(phi)).map(|next| self.of(function, next))?;
+        let cast = self.operands(next).iter().copied().find(|&term| !self.is_invariant(term))?;
+        let (Kind::Cast(op @ (CastOp::ZExt | CastOp::SExt)), &[narrow]) = (self.kind(cast), self.operands(cast)) else {
+            return None;
+        };
+        let (start, step, signed) = (self.of(function, start), self.sub(next, cast), op == CastOp::SExt);
+        if self.kind(narrow) != Kind::Cast(CastOp::Trunc)
+            || self.operands(narrow) != [itself]
+            || !self.is_invariant(step)
+        {
+            return None;
+        }
+        let (recurrence, assumed) = (self.recurrence(start, step), self.assumptions.len());
+        let fits = |scev: &mut Self, part, signed| {
+            let kept = scev.low_bits(part, scev.bits(narrow), signed);
+            scev.require(IntPredicate::Eq, part, kept)
+        };
+        let narrow = self.resize(recurrence, self.ty(narrow), signed);
+        if fits(self, start, signed)
+            .and_then(|()| fits(self, step, true))
+            .and_then(|()| self.assume_no_wrap(narrow, signed))
+            .is_none()
+        {
+            self.assumptions.truncate(assumed);
+            return None;
+        }
+        self.assumed_values.push((phi, recurrence));
+        self.forget_values();
+        Some(())
+    }
+
     /// Makes later expressions profit from the assumptions and the trip count.
-    pub(crate) fn apply_assumptions(&mut self, function: &Function) {
+    pub(crate) fn apply_assumptions(&mut self) {
         for position in 0..self.assumptions.len() {
             if let Assumption::NoWrap { recurrence, signed } = self.assumptions[position] {
                 self.node_mut(recurrence).no_wrap |= wrap_flag(signed);
@@ -87,7 +128,7 @@ impl ScalarEvolution {
         }
         self.forget_ranges();
         if self.has_stuck_recurrence {
-            self.forget_values(function);
+            self.forget_values();
         }
     }
 }

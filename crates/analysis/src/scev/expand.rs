@@ -79,6 +79,7 @@ impl<'a> Expander<'a> {
                 };
                 builder.named(intrinsic.base_name()).intrinsic(intrinsic, ty, &[second, first])
             }
+            Kind::Freeze => self.expand_frozen(builder, operands[0]),
             Kind::Rebuilt(original) => self.rebuild(builder, original, operands),
         }
     }

@@ -90,7 +90,7 @@ impl ScalarEvolution {
             }
             self.forget_ranges();
             if !is_last_pass {
-                self.forget_values(function);
+                self.forget_values();
             }
         }
     }

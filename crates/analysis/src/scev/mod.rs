@@ -11,11 +11,13 @@ mod arithmetic;
 mod assumptions;
 mod casts;
 mod compare;
+mod counts;
 mod defined;
 mod exits;
 mod expand;
 mod guards;
 mod leaves;
+mod monotonic;
 mod phis;
 mod print;
 mod range;
@@ -68,6 +70,8 @@ pub(crate) enum Kind {
     /// Start and step, both invariant.
     Recurrence,
     Extreme(Extreme),
+    /// Its operand, or any number if that is poison.
+    Freeze,
     /// A pure instruction in the loop, over its invariant operands.
     Rebuilt(Value),
     /// The address of a global, by its position in `globals`.
@@ -112,6 +116,8 @@ pub struct ScalarEvolution {
     globals: Vec<Constant>,
     rebuilt: HashMap<(Op, Type, Operands), Scev>,
     values: HashMap<Value, Scev>,
+    /// The values whose expression is given by an assumption.
+    assumed_values: Vec<(Value, Scev)>,
     extensions: HashMap<(Value, Type, bool), Scev>,
     /// Values that cannot be poison: in front of the loop at all, inside it in an iteration that completes.
     defined: HashSet<Value>,
@@ -159,6 +165,7 @@ impl ScalarEvolution {
             globals: Vec::new(),
             rebuilt: HashMap::default(),
             values: HashMap::with_capacity_and_hasher(32, Default::default()),
+            assumed_values: Vec::new(),
             extensions: HashMap::default(),
             defined: HashSet::with_capacity_and_hasher(24, Default::default()),
             relations: Vec::new(),
@@ -174,8 +181,13 @@ impl ScalarEvolution {
         };
         let guards = scev.find_guards(function, analyses);
         scev.find_defined(function, &the_loop.blocks, &guards);
-        scev.forget_values(function);
+        scev.assumed_values =
+            unit_strides.iter().map(|&stride| (stride, scev.constant(function[stride].ty, 1))).collect();
+        scev.forget_values();
         scev.learn_guards(function, &guards);
+        if may_assume {
+            function.phis(the_loop.header).for_each(|phi| _ = scev.assume_cast_induction(function, phi));
+        }
         scev.count_exits(function, analyses, id);
         Some(scev)
     }
@@ -197,7 +209,7 @@ impl ScalarEvolution {
         self.nodes.push(Node {
             shape: shape.clone(),
             is_variant: kind == Kind::Recurrence || operands.iter().any(|&operand| !self.is_invariant(operand)),
-            may_be_poison: operands.iter().any(|&operand| self.may_be_poison(operand)),
+            may_be_poison: kind != Kind::Freeze && operands.iter().any(|&operand| self.may_be_poison(operand)),
             size: operands.iter().fold(1, |size: u32, &operand| size.saturating_add(self.node(operand).size)),
             no_wrap: Flags::NONE,
             bounds: None,

@@ -119,6 +119,14 @@ impl ScalarEvolution {
         }
     }
 
+    /// Whether `value` is an induction's next value, and adding `step` to get it cannot cross the signed or unsigned limit.
+    pub(super) fn is_exact_increment(&mut self, function: &Function, value: Value, step: Scev, signed: bool) -> bool {
+        function.operands(value).iter().any(|&phi| {
+            self.increment(function, phi).is_some_and(|increment| increment.0 == value)
+                && self.increment_flags(function, phi, step).contains(wrap_flag(signed))
+        })
+    }
+
     /// The extension of an induction whose increment cannot overflow. Once poison, it stays poison.
     pub(super) fn extended_induction(
         &mut self,

@@ -27,6 +27,7 @@ impl ScalarEvolution {
             Kind::Constant(value) if self.ty(scev) == Type::BOOL => return write!(out, "{}", value != 0),
             Kind::Constant(value) => return write!(out, "{value}"),
             Kind::Value(value) | Kind::Rebuilt(value) => return out.write_str(&name(value)),
+            Kind::Freeze => return self.write(out, operands[0], name),
             Kind::Global(position) => {
                 let ConstantKind::Global(name) = &self.globals[position as usize].kind else { return Ok(()) };
                 return write!(out, "@{name}");

@@ -1,7 +1,7 @@
 //! Turns instructions into expressions.
 
 use super::range::wrap_flag;
-use super::{Assumption, Extreme, Kind, Operands, Range, ScalarEvolution, Scev};
+use super::{Extreme, Kind, Operands, Range, ScalarEvolution, Scev};
 use crate::alias::{GepStep, gep_steps};
 use vplay_ir::{BinaryOp, CastOp, Flags, Function, IntPredicate, Intrinsic, Op, Type, Value};
 
@@ -35,16 +35,11 @@ impl ScalarEvolution {
     }
 
     /// Drops the expressions of all values, which new facts may simplify.
-    pub(super) fn forget_values(&mut self, function: &Function) {
+    pub(super) fn forget_values(&mut self) {
         self.values.clear();
+        self.values.extend(self.assumed_values.iter().copied());
         self.extensions.clear();
         self.has_stuck_recurrence = false;
-        for position in 0..self.assumptions.len() {
-            if let Assumption::UnitStride(stride) = self.assumptions[position] {
-                let one = self.constant(function[stride].ty, 1);
-                self.values.insert(stride, one);
-            }
-        }
     }
 
     fn translate(&mut self, function: &Function, value: Value) -> Option<Scev> {
@@ -71,12 +66,13 @@ impl ScalarEvolution {
                 let which = match call.intrinsic? {
                     Intrinsic::SMax => Extreme::SMax,
                     Intrinsic::SMin => Extreme::SMin,
-                    Intrinsic::UMax => Extreme::UMax,
+                    Intrinsic::UMax | Intrinsic::USubSat => Extreme::UMax,
                     Intrinsic::UMin => Extreme::UMin,
                     _ => return None,
                 };
                 let (a, b) = (self.of(function, a), self.of(function, b));
-                Some(self.extreme(which, a, b))
+                let extreme = self.extreme(which, a, b);
+                Some(if call.intrinsic == Some(Intrinsic::USubSat) { self.sub(extreme, b) } else { extreme })
             }
             _ => None,
         }

@@ -197,7 +197,9 @@ pub fn random_loop(seed: u64) -> String {
     }
     it.text += "  br label %latch\nlatch:\n";
     let late = it.operand(1, true);
-    writeln!(it.text, "  %late.next = add i24 {late}, 0").unwrap();
+    let step = if late == "%late" { it.fixed(1) } else { "0".into() };
+    let late = if late == "%late" { it.define("and i24 %late, 255".into()) } else { late };
+    writeln!(it.text, "  %late.next = add i24 {late}, {step}").unwrap();
     let condition = if it.random.below(8) == 0 {
         let (length, predicate) = (it.fixed(1), it.random.pick(PREDICATES));
         let end = it.define(format!("getelementptr {usual}, ptr %q, i24 {length}"));

@@ -5,6 +5,10 @@ use vplay_analysis::{Beyond, Compacted, DependenceKind, LoopOptions};
 
 /// A loop that loads `%v` from `%from` and stores it to `%to`, after `indices` has defined `%r` and `%w`.
 fn copying(parameters: &str, target: &str, indices: &str) -> Analysed {
+    Analysed::new(&copying_text(parameters, target, indices))
+}
+
+fn copying_text(parameters: &str, target: &str, indices: &str) -> String {
     let body = format!(
         "{indices}
         %from = getelementptr inbounds i32, ptr %a, i64 %r
@@ -12,7 +16,7 @@ fn copying(parameters: &str, target: &str, indices: &str) -> Analysed {
         %to = getelementptr inbounds i32, ptr {target}, i64 %w
         store i32 %v, ptr %to"
     );
-    Analysed::new(&counted(parameters, &body))
+    counted(parameters, &body)
 }
 
 fn within_one_array(read: &str, write: &str) -> Analysed {
@@ -96,12 +100,10 @@ fn a_compacted_store_has_bounds() {
     let counter = "%w = phi i64 [ 0, %entry ], [ %kept, %latch ]\n %r = add i64 %i, 0
                    %bit = and i64 %i, 1\n %kept = add nsw i64 %w, %bit";
     for (target, verdict) in [("%b", "1 checks"), ("%a", "safe")] {
-        let mut found = copying("ptr %a, ptr %b", target, counter);
+        let mut found =
+            Analysed::new(&copying_text("ptr %a, ptr %b", target, counter).replace("%i.next, %n", "%i.next, 999"));
         assert!(found.analysis.memory.failure.is_some());
         let compacted = Compacted { access: found.analysis.accesses[1].instruction, counter: found.value("w") };
-        found.function = crate::support::parse(
-            &vplay_ir::print::function(&found.function).text.replace("%i.next, %n", "%i.next, 999"),
-        );
         found.redo(&LoopOptions { compacted: vec![compacted], ..LoopOptions::default() });
         assert_eq!(found.verdict(), verdict);
     }

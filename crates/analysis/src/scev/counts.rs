@@ -1,0 +1,194 @@
+//! Counts the iterations for which a comparison holds.
+
+use super::compare::{is_greater, is_strict, less};
+use super::{Extreme, Range, ScalarEvolution, Scev};
+use vplay_ir::{Function, IntPredicate, Op, Value};
+
+/// A number of iterations.
+#[derive(Clone, Copy)]
+pub(super) struct Count {
+    pub exact: Scev,
+    /// A limit on it, which may be below what its range shows.
+    pub most: u64,
+}
+
+/// `left` compared with `right`, with the values that they are the expressions of.
+#[derive(Clone, Copy)]
+struct Comparison {
+    predicate: IntPredicate,
+    left: Scev,
+    right: Scev,
+    values: [Value; 2],
+    /// Whether nothing else ends the loop.
+    is_sole: bool,
+}
+
+/// A value that moves from `start` until it reaches or passes `end`.
+#[derive(Clone, Copy)]
+struct Approach {
+    start: Scev,
+    end: Scev,
+    /// The positive amount of each step.
+    speed: Scev,
+    signed: bool,
+    falls: bool,
+    /// Whether the value one step before `start` exists, without wrapping.
+    has_earlier: bool,
+    /// Whether one more step can follow any value short of `end`, without wrapping.
+    has_room: bool,
+}
+
+impl ScalarEvolution {
+    /// The number of iterations for which `values` compare by `predicate`.
+    pub(super) fn count_comparison(
+        &mut self,
+        function: &Function,
+        predicate: IntPredicate,
+        values: [Value; 2],
+        is_sole: bool,
+    ) -> Option<Count> {
+        let (left, right) = (self.comparable(function, values[0])?, self.comparable(function, values[1])?);
+        let (left, right) = (self.assume_affine(left)?, self.assume_affine(right)?);
+        let mut test = Comparison { predicate, left, right, values, is_sole };
+        if self.is_invariant(left) {
+            (test.predicate, test.left, test.right) = (predicate.swapped(), right, left);
+            test.values.reverse();
+        }
+        let (exact, limit) = match predicate {
+            IntPredicate::Eq => return None,
+            IntPredicate::Ne => (self.count_until_equal(function, test)?, i128::MAX),
+            _ => {
+                let approach = self.approach(function, test)?;
+                self.count_steps(approach)
+            }
+        };
+        Some(Count { exact, most: self.range(exact).unsigned.1.min(limit) as u64 })
+    }
+
+    /// Whether the compared `value`, which follows `recurrence`, cannot cross the signed or unsigned limit.
+    fn side_cannot_wrap(&mut self, function: &Function, value: Value, recurrence: Scev, signed: bool) -> bool {
+        use vplay_ir::CastOp::{SExt, ZExt};
+        // An extension that is a recurrence stays among the narrow type's numbers.
+        let is_extension = match function[value].op {
+            Op::Cast(ZExt) => true,
+            Op::Cast(SExt) => signed,
+            _ => false,
+        };
+        is_extension || self.cannot_wrap(recurrence, signed) || self.value_cannot_wrap(function, value, signed)
+    }
+
+    fn count_until_equal(&mut self, function: &Function, test: Comparison) -> Option<Scev> {
+        let difference = self.sub(test.left, test.right);
+        let (start, step) = self.as_recurrence(difference)?;
+        let is_falling = self.range(step).signed.1 < 0;
+        let (distance, speed) = if is_falling { (start, self.scale(step, -1)) } else { (self.scale(start, -1), step) };
+        let constant = self.as_unsigned(speed);
+        if constant == Some(1) {
+            return Some(distance);
+        }
+        let is_power_of_two = constant.is_some_and(u64::is_power_of_two);
+        // Stepping over the end would go on until the value wraps, or for ever.
+        let must_hit = test.is_sole
+            && self.is_invariant(test.right)
+            && (is_power_of_two && self.is_finite
+                || (is_falling || self.range(step).signed.0 > 0)
+                    && [true, false]
+                        .into_iter()
+                        .any(|signed| self.side_cannot_wrap(function, test.values[0], test.left, signed)));
+        let count = self.udiv(distance, speed);
+        if must_hit || is_power_of_two && constant?.trailing_zeros() <= self.trailing_zeros(distance) {
+            return Some(count);
+        }
+        if let Some(odd) = constant.filter(|speed| speed % 2 == 1) {
+            // Newton's iteration doubles the number of right bits of the inverse each time.
+            let inverse = (0..5).fold(odd, |x, _| x.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(x))));
+            return Some(self.scale(distance, inverse as i64));
+        }
+        let (zero, reached) = (self.constant(self.ty(speed), 0), self.mul(count, speed));
+        self.require(IntPredicate::Ne, speed, zero)?;
+        self.require(IntPredicate::Eq, reached, distance)?;
+        Some(count)
+    }
+
+    /// Reads `left < right` and its like as an approach that ends before any value wraps.
+    fn approach(&mut self, function: &Function, test: Comparison) -> Option<Approach> {
+        let (signed, falls) = (test.predicate.is_signed(), is_greater(test.predicate));
+        let (start, step) = self.as_recurrence(test.left)?;
+        let (ty, direction) = (self.ty(start), if falls { -1 } else { 1 });
+        let behind = |strict| if falls { less(signed, strict).swapped() } else { less(signed, strict) };
+        let limits = Range::full(self.bits(start)).interval(signed);
+        let last = self.constant(ty, if falls { limits.0 } else { limits.1 } as i64);
+        let (zero, mut speed) = (self.constant(ty, 0), self.scale(step, direction));
+        let is_exact = self.side_cannot_wrap(function, test.values[0], test.left, signed);
+        self.require(IntPredicate::Sgt, speed, zero)?;
+
+        let (mut end, mut has_earlier, mut has_room) = (test.right, false, false);
+        if let Some((from, by)) = self.as_recurrence(test.right) {
+            // Two values that move towards each other close the gap at the sum of their speeds.
+            let approach = self.scale(by, -direction);
+            let is_approaching = self.range(approach).signed.0 > 0 && self.range(speed).signed.0 > 0;
+            if !is_approaching || !is_strict(test.predicate) {
+                return None;
+            }
+            for (value, recurrence) in [(test.values[0], test.left), (test.values[1], test.right)] {
+                if !self.side_cannot_wrap(function, value, recurrence, signed) {
+                    self.assume_no_wrap(recurrence, signed)?;
+                }
+            }
+            (end, speed) = (from, self.add(speed, approach));
+        } else {
+            let is_power_of_two = self.as_unsigned(speed).is_some_and(u64::is_power_of_two);
+            let must_pass = test.is_sole && (is_exact || self.is_finite && is_power_of_two);
+            if !is_strict(test.predicate) {
+                if !must_pass {
+                    self.require(behind(true), end, last)?;
+                }
+                end = self.add_constant(end, direction);
+            }
+            // The first value at or past the end must exist: it is less than one step past it.
+            let room = self.sub(last, step);
+            let room = self.add_constant(room, direction);
+            if !is_exact && !must_pass {
+                self.require(behind(false), end, room)?;
+                has_room = true;
+            }
+            has_earlier = test.is_sole && self.is_exact_increment(function, test.values[0], step, signed);
+        }
+        Some(Approach { start, end, speed, signed, falls, has_earlier, has_room })
+    }
+
+    /// The number of steps that an approach takes, and a limit on it.
+    fn count_steps(&mut self, approach: Approach) -> (Scev, i128) {
+        let Approach { start, end, speed, signed, falls, .. } = approach;
+        let (low, high) = if falls { (end, start) } else { (start, end) };
+        let widest = (self.range(high).interval(signed).1 - self.range(low).interval(signed).0).max(0);
+        let speeds = self.range(speed).unsigned;
+        let limit = (widest + speeds.0.max(1) - 1) / speeds.0.max(1);
+
+        // A rotated loop is entered only if the value before `start` is short of the end.
+        let (earlier_low, earlier_high) =
+            if falls { (low, self.add(high, speed)) } else { (self.sub(low, speed), high) };
+        let is_guarded = self.is_known(less(signed, true), earlier_low, earlier_high);
+        let has_earlier = approach.has_earlier
+            || approach.has_room && is_guarded
+            || self.is_known(less(signed, false), earlier_low, low)
+                && self.is_known(less(signed, false), high, earlier_high);
+        let (low, high) = match (falls, signed) {
+            _ if has_earlier && is_guarded => (low, high),
+            (true, _) => (self.extreme(if signed { Extreme::SMin } else { Extreme::UMin }, low, high), high),
+            (false, _) => (low, self.extreme(if signed { Extreme::SMax } else { Extreme::UMax }, high, low)),
+        };
+        let gap = self.sub(high, low);
+        if has_earlier || widest + speeds.1 - 1 < 1 << self.bits(gap) {
+            let padded = self.add(gap, speed);
+            let padded = self.add_constant(padded, -1);
+            return (self.udiv(padded, speed), limit);
+        }
+        // Rounding up without overflow: the first step, if any, and then whole ones.
+        let one = self.constant(self.ty(gap), 1);
+        let first = self.extreme(Extreme::UMin, gap, one);
+        let rest = self.sub(gap, first);
+        let rest = self.udiv(rest, speed);
+        (self.add(first, rest), limit)
+    }
+}
