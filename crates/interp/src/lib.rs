@@ -3,6 +3,7 @@
 //! - [`check`] and [`Checker`] compare two functions on generated inputs.
 //! - [`trace`] records a vector loop's lanes and accesses on small, editable inputs.
 //! - [`run`] calls one function on given numbers.
+//! - [`sample`] exports the checker's inputs, for tests that run machine code.
 //!
 //! A pointer argument points into the middle of a huge object whose contents are made up when first read, to suit the
 //! type that reads them. The original function may touch any of it. What it touched then becomes the object's bounds
@@ -22,12 +23,14 @@ mod machine;
 mod memory;
 mod parameters;
 mod random;
+mod sample;
 mod stop;
 mod text;
 mod trace;
 
 pub use check::{CheckOptions, Checker, Verdict, check};
 pub use random::Random;
+pub use sample::{Sample, sample};
 pub use trace::{Trace, TraceAccess, TraceArgument, TraceIteration, TraceOptions, TraceValue, trace};
 
 use alloc::string::String;

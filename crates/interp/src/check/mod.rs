@@ -86,7 +86,12 @@ pub struct Checker<'a> {
     settled: Option<Verdict>,
 }
 
-fn fast_math_flags(function: &Function) -> Flags {
+/// Whether these flags call for small whole numbers as floating-point inputs.
+pub(crate) fn has_tame_floats(fast_math: Flags) -> bool {
+    fast_math.intersects(Flags::REASSOC | Flags::NNAN | Flags::NINF)
+}
+
+pub(crate) fn fast_math_flags(function: &Function) -> Flags {
     let mut flags = function.all_instructions().fold(Flags::NONE, |all, value| all | function[value].flags.fast_math());
     for (name, implied) in [("no-nans-fp-math", Flags::NNAN), ("no-signed-zeros-fp-math", Flags::NSZ)] {
         if function.signature.attributes.get(name) == Some("true") {
@@ -154,8 +159,7 @@ impl<'a> Checker<'a> {
             let which = (index + index / 3) as usize % self.builds.len();
             let Build { program, parameters, machine } = &mut self.builds[which];
             let width = self.options.width.clamp(1, 1 << 12) * program.vscale;
-            let is_tame = self.fast_math.intersects(Flags::REASSOC | Flags::NNAN | Flags::NINF);
-            let input = Input::generate(parameters, self.options.seed, index, width, is_tame);
+            let input = Input::generate(parameters, self.options.seed, index, width, has_tame_floats(self.fast_math));
             let mut trial = Trial::new(program, parameters, machine, &input, self.fast_math);
             match trial.run(self.options.step_limit.saturating_add(1000 * u64::from(width)), width) {
                 Outcome::Agreed => self.agreed += 1,

@@ -67,12 +67,8 @@ impl Compiler<'_, '_> {
         let arguments = call.arguments(self.function.operands(value));
         let position = usize::from(is_write);
         let align = call.argument_attributes.get(position).and_then(|attributes| attributes.number("align"));
-        let (&address, mut rest) = arguments.get(position..)?.split_first()?;
+        let (&address, rest) = arguments.get(position..)?.split_first()?;
         let mut access = Access { has_length, ..self.access(value, address, is_write, align.unwrap_or(1)) };
-        // Before LLVM 22 the alignment was an argument.
-        if arguments.len() == 4 && !has_length {
-            (access.align, rest) = (self.function.as_signed(rest[0])? as u64, &rest[1..]);
-        }
         if matches!(intrinsic, ExpandLoad | CompressStore) {
             access.shape = Shape::Compressed;
         }

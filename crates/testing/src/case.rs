@@ -1,0 +1,153 @@
+//! One generated loop with its settings, and the verdict on vplay's output for it.
+
+use crate::generate::{self, Feature, features};
+use crate::kernel::Kernel;
+use crate::{Settings, llvm, render, shrink};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use vplay_engine::Emit;
+use vplay_interp::{CheckOptions, Checker, Random, Verdict};
+use vplay_ir::{Flags, Module};
+
+/// What became of a source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// The output agrees with the source, and a vector loop ran.
+    Vectorized,
+    /// The output agrees with the source, but no input reached its vector loop.
+    Bypassed,
+    /// The output agrees with the source, and has no vector loop.
+    Scalar,
+    /// No input could be compared, for this reason.
+    NotChecked(String),
+    /// A panic, invalid IR or a wrong result.
+    Fault(String),
+}
+
+/// Reads and verifies IR.
+///
+/// # Errors
+/// The first error.
+pub fn parse(text: &str) -> Result<Module, String> {
+    let (module, diagnostics) = vplay_ir::parse::parse(text);
+    let first_error = || diagnostics.iter().find(|diagnostic| diagnostic.severity == vplay_ir::Severity::Error);
+    module.ok_or_else(|| first_error().map_or_else(String::new, |error| error.message.to_string()))
+}
+
+impl Outcome {
+    /// Compares each function of `after` with that of `before` on `inputs` inputs, and gives the worst outcome.
+    pub fn of(before: &Module, after: &Module, options: &CheckOptions, inputs: u32) -> Outcome {
+        let mut outcome = Outcome::Scalar;
+        for original in &before.functions {
+            let Some(function) = after.function(&original.signature.name) else {
+                return Outcome::Fault(format!("@{} is missing", original.signature.name));
+            };
+            let mut checker = Checker::new(before, original, function, options);
+            checker.run(0..inputs);
+            let bodies: Vec<_> =
+                function.blocks().filter(|&block| function.block_name(block).contains("vector.body")).collect();
+            // Most inputs are undefined for some loops, which then need more of them.
+            let are_few = matches!(checker.verdict(), Verdict::Equal { inputs: agreed } if agreed * 2 < inputs);
+            if !bodies.is_empty() && (are_few || !bodies.iter().any(|&body| checker.has_run(body))) {
+                checker.run(inputs..inputs * 2);
+            }
+            match checker.verdict() {
+                Verdict::Different { input, difference, .. } => {
+                    return Outcome::Fault(format!("{difference}\n  on {input}"));
+                }
+                Verdict::NotChecked { reason } => outcome = Outcome::NotChecked(reason),
+                Verdict::Equal { .. } if bodies.is_empty() || outcome != Outcome::Scalar => {}
+                Verdict::Equal { .. } if bodies.iter().any(|&body| checker.has_run(body)) => {
+                    outcome = Outcome::Vectorized
+                }
+                Verdict::Equal { .. } => outcome = Outcome::Bypassed,
+            }
+        }
+        outcome
+    }
+}
+
+fn check_options(settings: &Settings, seed: u64) -> CheckOptions {
+    CheckOptions { width: settings.width(), seed, step_limit: 8_000 }
+}
+
+/// Runs vplay on C or IR, verifies what it prints, and compares that with the source as parsed.
+pub fn check_source(source: &str, settings: &Settings, seed: u64, inputs: u32) -> Outcome {
+    let attempt = || -> Result<Outcome, String> {
+        let program = settings.open(source);
+        let before = match program.info().language {
+            vplay_engine::Language::Llvm => parse(source),
+            _ => parse(&settings.emit(&program, Emit::Parsed)?),
+        };
+        let before = before.map_err(|error| format!("the source is invalid: {error}"))?;
+        let after = parse(&settings.emit(&program, Emit::Sliced)?)
+            .map_err(|error| format!("the output is invalid: {error}"))?;
+        Ok(Outcome::of(&before, &after, &check_options(settings, seed), inputs))
+    };
+    let outcome = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(format!("panic: {}", message.unwrap_or("with no message")))
+    });
+    outcome.unwrap_or_else(Outcome::Fault)
+}
+
+/// A generated function, and how to vectorize it.
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// What it was generated from; also picks the checker's inputs.
+    pub seed: u64,
+    /// The kinds of loop that it combines.
+    pub features: Vec<&'static Feature>,
+    /// How to vectorize it.
+    pub settings: Settings,
+    /// Whether it is written in C, where C can spell it.
+    pub prefers_c: bool,
+    pub(crate) kernel: Kernel,
+}
+
+impl Case {
+    /// Any loop under any settings; with `first` among its features, if given.
+    pub fn random(seed: u64, first: Option<&'static Feature>) -> Case {
+        let (mut random, all) = (Random::new(seed), features());
+        let mut features: Vec<_> = (0..random.pick(&[1, 1, 1, 2, 2, 3])).map(|_| random.pick(&all)).collect();
+        features[0] = first.unwrap_or(features[0]);
+        let (mut settings, prefers_c, is_wild) = (Settings::random(&mut random), random.one_in(6), !random.one_in(5));
+        let kernel = generate::kernel(random, &features, is_wild, settings.target.is_gpu());
+        settings.fast_math = prefers_c && kernel.math.contains(Flags::REASSOC);
+        Case { seed, features, settings, prefers_c, kernel }
+    }
+
+    /// A loop with one feature, and nothing else that could keep it scalar.
+    pub fn plain(seed: u64, feature: &'static Feature, settings: Settings) -> Case {
+        let kernel = generate::kernel(Random::new(seed), &[feature], false, settings.target.is_gpu());
+        Case { seed, features: vec![feature], settings, prefers_c: false, kernel }
+    }
+
+    /// Its IR form.
+    pub fn ir(&self) -> String {
+        format!("; vplay {}\n{}", self.settings, render::ir::render(&self.kernel, self.settings.target))
+    }
+
+    /// Its source, with the command's options on the first line.
+    pub fn source(&self) -> String {
+        let c = self.prefers_c.then(|| render::c::render(&self.kernel)).flatten();
+        c.map_or_else(|| self.ir(), |c| format!("// vplay {}\n{c}", self.settings))
+    }
+
+    /// Runs vplay on it, and checks the output on `inputs` inputs.
+    pub fn check(&self, inputs: u32) -> Outcome {
+        check_source(&self.source(), &self.settings, self.seed, inputs)
+    }
+
+    /// Runs LLVM's vectorizer on its IR form in place of vplay, and checks that output.
+    pub fn check_opt(&self, inputs: u32) -> Outcome {
+        let (ir, options) = (self.ir(), check_options(&self.settings, self.seed));
+        let modules =
+            llvm::filter("opt", &self.settings.opt_flags(), &ir).and_then(|output| Ok((parse(&ir)?, parse(&output)?)));
+        modules.map_or_else(Outcome::Fault, |(before, after)| Outcome::of(&before, &after, &options, inputs))
+    }
+
+    /// A smaller case for which `fails` still holds.
+    pub fn shrunk(&self, fails: &dyn Fn(&Case) -> bool) -> Case {
+        shrink::shrink(self.clone(), fails)
+    }
+}

@@ -1,0 +1,59 @@
+//! The C kernels in `tests/kernels`, compiled by clang to scalar IR.
+
+use crate::{Target, llvm};
+use std::path::Path;
+
+const SCALAR_FLAGS: &str = "-std=gnu17 -w -ffp-contract=off -fno-math-errno -fexcess-precision=16 -O2 -fno-vectorize \
+    -fno-slp-vectorize -fno-unroll-loops -fno-discard-value-names -fopenmp-simd -mllvm -opt-disable=loop-vectorize \
+    -mllvm -disable-loop-idiom-all -S -emit-llvm -x c - -o -";
+
+/// Kernels that are compiled together.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    /// Its file's name, and whether it has that file's fast-math kernels.
+    pub name: String,
+    /// The scalar IR.
+    pub ir: String,
+}
+
+fn compile(name: &str, preamble: &str, kernels: &[String], flags: &str, batches: &mut Vec<Batch>) {
+    match llvm::filter("clang", flags, &format!("{preamble}{}", kernels.concat())) {
+        Ok(ir) => batches.push(Batch { name: name.into(), ir }),
+        // Each kernel need only compile on its own, so two may have helpers of one name.
+        Err(_) if kernels.len() > 1 => {
+            kernels.chunks(kernels.len().div_ceil(2)).for_each(|half| compile(name, preamble, half, flags, batches))
+        }
+        Err(error) => panic!("{name}: {error}"),
+    }
+}
+
+/// All kernels, as IR for x86-64-v3, in as few modules as possible.
+pub fn batches() -> Vec<Batch> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/kernels");
+    let mut files: Vec<_> =
+        folder.read_dir().expect("tests/kernels").map(|entry| entry.expect("a file").path()).collect();
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "c"));
+    files.sort();
+    let target = Target::from_name("x86-64-v3").expect("a target").clang_flags();
+    let mut batches = Vec::new();
+    for file in files {
+        let (text, name) = (
+            std::fs::read_to_string(&file).expect("a readable file"),
+            file.file_name().expect("a name").to_string_lossy(),
+        );
+        let mut chunks = text.split("// kernel: ");
+        let preamble = chunks.next().unwrap_or("");
+        let (fast, strict): (Vec<_>, Vec<_>) =
+            chunks.map(|chunk| format!("// {chunk}")).partition(|chunk| chunk.contains("// math: fast"));
+        for (kernels, math) in [(strict, ""), (fast, " -ffast-math")].into_iter().filter(|part| !part.0.is_empty()) {
+            compile(
+                &format!("{name}{math}"),
+                preamble,
+                &kernels,
+                &format!("{math} {target} {SCALAR_FLAGS}"),
+                &mut batches,
+            );
+        }
+    }
+    batches
+}

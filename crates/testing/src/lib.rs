@@ -1,0 +1,17 @@
+//! What vplay's tests share: a seeded generator of random loops, a shrinker, and ways to run IR through LLVM 22.
+//! `docs/testing.md` describes them.
+
+mod case;
+mod generate;
+mod kernel;
+pub mod kernel_files;
+pub mod llvm;
+pub mod native;
+mod render;
+mod settings;
+mod shrink;
+
+pub use case::{Case, Outcome, check_source, parse};
+pub use generate::{Feature, features};
+pub use settings::Settings;
+pub use vplay_target::Target;
