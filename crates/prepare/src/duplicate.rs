@@ -1,9 +1,10 @@
 //! Gives one edge into a block its own copy of the block's instructions.
 
-use crate::graph::{body, remove_phi_edge, use_block, uses};
+use crate::edit::is_token;
+use crate::graph::{body, use_block, uses};
 use crate::promote::Temporaries;
 use alloc::vec::Vec;
-use vplay_ir::{Block, Builder, Function, HashMap, Position, Value};
+use vplay_ir::{Block, Builder, Function, HashMap, Intrinsic, Op, Position, Value};
 
 /// A block whose values reach other blocks through slots, so that copies can define them too.
 pub struct Duplicator {
@@ -26,8 +27,8 @@ impl Duplicator {
         Duplicator { block, values }
     }
 
-    /// Ends `home` with what the block does when entered from `source`, which its PHIs forget. The PHIs of `successors`
-    /// get an edge from `home`; the branches are the caller's to change. Returns each value's copy.
+    /// Ends `home` with what the block does when entered from `source`. The PHIs of `successors` get an edge from
+    /// `home`; the branches, and the block's own PHIs, are the caller's to change. Returns each value's copy.
     pub fn copy(
         &self,
         function: &mut Function,
@@ -48,12 +49,27 @@ impl Duplicator {
                 Temporaries::write(function, slot, copy, position);
             }
         }
-        remove_phi_edge(function, self.block, source);
+
         for phi in successors.iter().flat_map(|&successor| function.phis(successor)).collect::<Vec<_>>() {
             if let Some(value) = function.incoming_from(phi, self.block) {
                 function.add_incoming(phi, home, *copies.get(&value).unwrap_or(&value));
             }
         }
         copies
+    }
+}
+
+/// Whether `value` means the same when it has copies on other paths.
+pub fn can_copy(function: &Function, value: Value) -> bool {
+    match &function[value].op {
+        Op::Alloca { .. } | Op::Opaque(_) => false,
+        Op::Call(call) => {
+            let has = |name| function.call_attribute(call, name, |_| ()).is_some();
+            !has("convergent")
+                && !has("noduplicate")
+                && call.intrinsic != Some(Intrinsic::NoAliasScopeDecl)
+                && !is_token(function, function[value].ty)
+        }
+        _ => true,
     }
 }

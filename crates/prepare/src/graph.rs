@@ -4,29 +4,14 @@ use crate::edit::{builder_like, replace, snapshot, suffixed};
 use alloc::vec;
 use alloc::vec::Vec;
 use smallvec::SmallVec;
-use vplay_ir::{
-    Block, Cfg, Dominators, Function, HashSet, Loops, Name, Op, Position, SideTable, Value, reverse_postorder,
-};
+use vplay_analysis::Analyses;
+use vplay_ir::{Block, Dominators, Function, HashSet, LoopId, Name, Op, Position, SideTable, Value, reverse_postorder};
 
 /// A few blocks.
 pub type Blocks = SmallVec<[Block; 4]>;
 
-/// The predecessors of each block, once per edge. Unlike a [`Cfg`], it can be edited.
+/// The predecessors of each block, once per edge. Unlike a [`Cfg`](vplay_ir::Cfg), it can be edited.
 pub type Predecessors = SideTable<Block, Blocks>;
-
-/// A snapshot of a function's edges, dominators and loops.
-pub struct Shape {
-    pub cfg: Cfg,
-    pub dominators: Dominators,
-    pub loops: Loops,
-}
-
-impl Shape {
-    pub fn of(function: &Function) -> Shape {
-        let (cfg, dominators) = (Cfg::of(function), Dominators::of(function));
-        Shape { loops: Loops::of(function, &cfg, &dominators), cfg, dominators }
-    }
-}
 
 pub fn predecessors(function: &Function) -> Predecessors {
     let mut table = Predecessors::default();
@@ -193,4 +178,27 @@ pub fn order_and_headers(function: &Function) -> (Vec<Block>, SideTable<Block, b
 pub fn has_cycle(function: &Function) -> bool {
     let (order, is_header) = order_and_headers(function);
     order.into_iter().any(|block| is_header[block])
+}
+
+/// The blocks that the loop `id` leaves to; none if anything else reaches one of them.
+pub fn dedicated_exits(function: &Function, analyses: &Analyses, id: LoopId) -> Vec<Block> {
+    let mut exits: Vec<Block> = analyses.loops.exit_edges(function, id).into_iter().map(|edge| edge.1).collect();
+    exits.sort_unstable();
+    exits.dedup();
+    let are_own =
+        exits.iter().flat_map(|&exit| analyses.cfg.predecessors(exit)).all(|&from| analyses.loops.contains(id, from));
+    if are_own { exits } else { Vec::new() }
+}
+
+/// Moves what follows `value` to a new block. The old one is left without a terminator.
+pub fn split_after(function: &mut Function, value: Value, name: Name) -> Block {
+    let (home, rest) = (Position::before(function, value).block, function.add_block(name));
+    function.move_block(rest, function.next_block(home));
+    while let Some(next) = function.next(value) {
+        function.place(next, rest, None);
+    }
+    for successor in Blocks::from_slice(function.successors(rest)) {
+        function.replace_predecessor(successor, home, rest);
+    }
+    rest
 }

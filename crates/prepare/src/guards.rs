@@ -1,10 +1,11 @@
 //! What the branches on the way to a block say about its values, and the simplifications that follow.
 
 use crate::edit::{replace, snapshot};
-use crate::graph::{Shape, conditional_branch};
+use crate::graph::conditional_branch;
 use crate::pattern::{Form, complemented, form, width};
 use crate::range::{Range, range};
 use smallvec::SmallVec;
+use vplay_analysis::Analyses;
 use vplay_ir::IntPredicate::{self, *};
 use vplay_ir::{BinaryOp, Block, Flags, Function, Op, SideTable, Type, Value};
 
@@ -25,12 +26,12 @@ pub struct Guards(SideTable<Block, Option<Guard>>);
 pub struct Facts(SmallVec<[(Value, bool); MOST_FACTS]>);
 
 impl Guards {
-    pub fn of(function: &Function, shape: &Shape) -> Guards {
+    pub fn of(function: &Function, analyses: &Analyses) -> Guards {
         let mut guards = SideTable::default();
-        for &block in shape.dominators.order() {
-            let Some(parent) = shape.dominators.parent(block) else { continue };
+        for &block in analyses.dominators.order() {
+            let Some(parent) = analyses.dominators.parent(block) else { continue };
             guards[block] = match conditional_branch(function, parent) {
-                Some((_, if_true, _)) if shape.cfg.predecessors(block) == [parent] => {
+                Some((_, if_true, _)) if analyses.cfg.predecessors(block) == [parent] => {
                     Some(Guard { source: parent, holds: if_true == block })
                 }
                 _ => guards[parent],
@@ -78,6 +79,7 @@ impl Facts {
         self.0.iter().filter_map(move |&(condition, holds)| {
             let Form::ICmp(predicate, a, b) = form(function, condition) else { return None };
             let predicate = if holds { predicate } else { predicate.inverse() };
+            let predicate = if predicate == Ne && function.as_signed(b) == Some(0) { Ugt } else { predicate };
             if a == value { Some((predicate, b)) } else { (b == value).then_some((predicate.swapped(), a)) }
         })
     }
@@ -114,10 +116,10 @@ impl Facts {
 
 /// Folds the comparisons that earlier branches decide, and marks the steps that they keep from wrapping.
 pub fn propagate(function: &mut Function) {
-    let shape = Shape::of(function);
-    let guards = Guards::of(function, &shape);
+    let analyses = Analyses::of(function);
+    let guards = Guards::of(function, &analyses);
     // From the end, so that no condition is folded before the blocks under it have read it.
-    for &block in shape.dominators.order().iter().rev() {
+    for &block in analyses.dominators.order().iter().rev() {
         let facts = guards.facts(function, block);
         if !facts.0.is_empty() {
             snapshot(function, block).into_iter().for_each(|value| refine(function, &facts, value));
@@ -142,15 +144,12 @@ fn refine(function: &mut Function, facts: &Facts, value: Value) {
         }
         Form::Binary(BinaryOp::Add, base, step) => {
             let is = |wanted: IntPredicate| facts.about(function, base).any(|fact| fact.0 == wanted);
-            let is_non_zero = || {
-                is(Ugt) || facts.about(function, base).any(|fact| fact.0 == Ne && function.as_signed(fact.1) == Some(0))
-            };
             let flags = function[value].flags;
             match function.as_signed(step) {
                 Some(1) if is(Ult) => function[value].flags |= Flags::NUW,
                 Some(1) if is(Slt) => function[value].flags |= Flags::NSW,
                 Some(-1) if is(Sgt) => function[value].flags |= Flags::NSW,
-                Some(-1) if flags.is_empty() && (2..64).contains(&width(function, value)) && is_non_zero() => {
+                Some(-1) if flags.is_empty() && (2..64).contains(&width(function, value)) && is(Ugt) => {
                     let one = function.int(function[value].ty, 1);
                     (function[value].op, function[value].flags) = (Op::Binary(BinaryOp::Sub), Flags::NUW);
                     function.set_operand(value, 1, one);

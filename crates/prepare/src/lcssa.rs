@@ -1,29 +1,25 @@
 //! Loop-closed SSA: a loop's values leave it only through PHIs in its exit blocks.
 
 use crate::edit::{builder_like, is_token, suffixed};
-use crate::graph::{Shape, use_block, uses};
+use crate::graph::{dedicated_exits, use_block, uses};
 use crate::promote::Temporaries;
 use alloc::vec::Vec;
+use vplay_analysis::Analyses;
 use vplay_ir::{Block, Function, HashMap, LoopId, Position, SideTable, Value};
 
 /// Closes every loop whose exit blocks are its own.
-pub fn run(function: &mut Function, shape: &Shape) {
+pub fn run(function: &mut Function, analyses: &Analyses) {
     let mut exits = SideTable::<LoopId, Vec<Block>>::default();
-    for id in shape.loops.ids() {
-        let mut blocks: Vec<Block> = shape.loops.exit_edges(function, id).into_iter().map(|edge| edge.1).collect();
-        blocks.sort_unstable();
-        blocks.dedup();
-        if blocks.iter().flat_map(|&exit| shape.cfg.predecessors(exit)).all(|&from| shape.loops.contains(id, from)) {
-            exits[id] = blocks;
-        }
+    for id in analyses.loops.ids() {
+        exits[id] = dedicated_exits(function, analyses, id);
     }
-    let mut closer = Closer { function, shape, temporaries: Temporaries::default(), created: Vec::new() };
+    let mut closer = Closer { function, analyses, temporaries: Temporaries::default(), created: Vec::new() };
     // The PHIs that join several exits may stand in an outer loop, which must then be closed in turn.
     loop {
-        let in_loops = closer.function.blocks().filter(|&block| shape.loops.loop_of(block).is_some());
+        let in_loops = closer.function.blocks().filter(|&block| analyses.loops.loop_of(block).is_some());
         let mut pending: Vec<Value> = in_loops.flat_map(|block| closer.function.instructions(block)).collect();
         while let Some(value) = pending.pop() {
-            if let Some(id) = closer.function.block_of(value).and_then(|block| shape.loops.loop_of(block)) {
+            if let Some(id) = closer.function.block_of(value).and_then(|block| analyses.loops.loop_of(block)) {
                 let known = closer.created.len();
                 closer.close(value, id, &exits[id]);
                 pending.extend(&closer.created[known..]);
@@ -42,14 +38,14 @@ pub fn run(function: &mut Function, shape: &Shape) {
 
 struct Closer<'a> {
     function: &'a mut Function,
-    shape: &'a Shape,
+    analyses: &'a Analyses,
     temporaries: Temporaries,
     created: Vec<Value>,
 }
 
 impl Closer<'_> {
     fn close(&mut self, value: Value, id: LoopId, exits: &[Block]) {
-        let (function, Shape { loops, dominators, .. }) = (&*self.function, self.shape);
+        let (function, Analyses { loops, dominators, .. }) = (&*self.function, self.analyses);
         if exits.is_empty() || function.users(value).iter().all(|&user| loops.defines(function, id, user)) {
             return;
         }
@@ -82,7 +78,7 @@ impl Closer<'_> {
 
     fn add_phi(&mut self, value: Value, exit: Block) -> Value {
         let function = &mut *self.function;
-        let edges: Vec<_> = self.shape.cfg.predecessors(exit).iter().map(|&from| (from, value)).collect();
+        let edges: Vec<_> = self.analyses.cfg.predecessors(exit).iter().map(|&from| (from, value)).collect();
         let (ty, name) = (function[value].ty, suffixed(&function[value].name, ".lcssa"));
         let position = Position { block: exit, before: function.instructions(exit).next() };
         let phi = builder_like(function, value, position).named(name).phi(ty, &edges);

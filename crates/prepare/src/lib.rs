@@ -22,7 +22,10 @@ mod range;
 mod redundancy;
 mod rotate;
 mod simplify;
+mod sink;
 mod split;
+mod unroll;
+mod unswitch;
 
 use alloc::rc::Rc;
 use alloc::vec::Vec;

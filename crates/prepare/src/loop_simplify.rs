@@ -1,13 +1,15 @@
 //! Gives each loop a preheader, one latch, and exit blocks that only it reaches.
 
-use crate::graph::{Blocks, Predecessors, Shape, can_split, move_loop_id, predecessors, split_edges};
+use crate::graph::{Blocks, Predecessors, can_split, move_loop_id, predecessors, set_incoming, split_edges};
+use alloc::vec::Vec;
+use vplay_analysis::Analyses;
 use vplay_ir::{Block, Function, HashSet, LoopId, Loops};
 
-/// Simplifies every loop of a function without unreachable blocks, and returns its new shape.
-pub fn run(function: &mut Function) -> Shape {
-    let mut shape = Shape::of(function);
+/// Simplifies every loop of a function without unreachable blocks, and returns its analyses.
+pub fn run(function: &mut Function) -> Analyses {
+    let mut analyses = Analyses::of(function);
     let block_count = function.block_count();
-    let mut simplifier = Simplifier { predecessors: predecessors(function), function, loops: &mut shape.loops };
+    let mut simplifier = Simplifier { predecessors: predecessors(function), function, loops: &mut analyses.loops };
     for id in simplifier.loops.ids() {
         simplifier.add_preheader(id);
         simplifier.merge_latches(id);
@@ -15,7 +17,7 @@ pub fn run(function: &mut Function) -> Shape {
     for id in simplifier.loops.ids().rev() {
         simplifier.dedicate_exits(id);
     }
-    if function.block_count() == block_count { shape } else { Shape::of(function) }
+    if function.block_count() == block_count { analyses } else { Analyses::of(function) }
 }
 
 struct Simplifier<'a> {
@@ -82,6 +84,19 @@ impl Simplifier<'_> {
                 && home.is_some_and(|outer| self.loops[outer].header == exit)
             {
                 self.move_loop_metadata(&inside, middle);
+            }
+        }
+    }
+}
+
+/// Orders the edges of each header's PHIs as a reader expects: the start, then the next value.
+pub fn list_entries_first(function: &mut Function, analyses: &Analyses) {
+    for id in analyses.loops.ids() {
+        for phi in function.phis(analyses.loops[id].header).collect::<Vec<_>>() {
+            if let [first, second] = function.incoming(phi).collect::<Vec<_>>()[..]
+                && Some(second.0) == analyses.loops[id].preheader
+            {
+                set_incoming(function, phi, &[second, first]);
             }
         }
     }

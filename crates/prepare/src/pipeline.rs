@@ -1,7 +1,11 @@
 //! The order of the passes.
 
 use crate::inline::Inliner;
-use crate::{cfg, dead_code, guards, hoist, inductions, lcssa, loop_simplify, redundancy, rotate, simplify, split};
+use crate::{
+    cfg, dead_code, guards, hoist, inductions, lcssa, loop_simplify, redundancy, rotate, simplify, sink, split, unroll,
+    unswitch,
+};
+use vplay_analysis::Analyses;
 use vplay_ir::{Function, print, verify};
 
 /// How often promoting locals may uncover more of them, or calls to inline.
@@ -25,11 +29,11 @@ fn clean(function: &mut Function) {
 /// Puts the loops of optimized IR in canonical form, and changes nothing else.
 pub fn canonicalize(function: &mut Function) {
     clean(function);
-    let mut shape = checked(function, "simplifying loops", loop_simplify::run);
-    if checked(function, "rotating loops", |function| rotate::run(function, &shape)) {
-        shape = checked(function, "simplifying loops", loop_simplify::run);
+    let mut analyses = checked(function, "simplifying loops", loop_simplify::run);
+    if checked(function, "rotating loops", |function| rotate::run(function, &analyses)) {
+        analyses = checked(function, "simplifying loops", loop_simplify::run);
     }
-    checked(function, "closing loops", |function| lcssa::run(function, &shape));
+    checked(function, "closing loops", |function| lcssa::run(function, &analyses));
 }
 
 /// Gets a helper small, so that its size can be judged and its copies are cheap.
@@ -64,9 +68,14 @@ fn reduce(function: &mut Function) {
     checked(function, "simplifying instructions", simplify::run);
 }
 
+/// Simplifies the loops, and runs a pass over them.
+fn on_loops<T>(function: &mut Function, name: &str, pass: impl FnOnce(&mut Function, &Analyses) -> T) -> T {
+    let analyses = loop_simplify::run(function);
+    checked(function, name, |function| pass(function, &analyses))
+}
+
 fn hoist_invariants(function: &mut Function) {
-    let shape = loop_simplify::run(function);
-    checked(function, "hoisting invariants", |function| hoist::run(function, &shape));
+    on_loops(function, "hoisting invariants", |function, analyses| hoist::run(function, analyses, false));
 }
 
 /// Takes unoptimized IR to about what `clang -O2` hands to its vectorizer.
@@ -81,25 +90,39 @@ pub fn optimize(function: &mut Function, inliner: &mut Inliner) {
         fold(function);
         promote_locals(function);
     }
-    reduce(function);
-    reduce(function);
-    // What leaves a header before it is copied needs no PHI.
-    hoist_invariants(function);
-    let shape = loop_simplify::run(function);
-    checked(function, "rotating loops", |function| rotate::run(function, &shape));
-    fold(function);
-    hoist_invariants(function);
+    // With one latch, the steps ahead of each `continue` meet in one PHI.
+    loop_simplify::run(function);
     reduce(function);
     promote_locals(function);
-    hoist_invariants(function);
-    let shape = loop_simplify::run(function);
-    checked(function, "widening counters", |function| inductions::run(function, &shape));
     reduce(function);
-    hoist_invariants(function);
+    optimize_loops(function);
     checked(function, "reusing values", redundancy::run);
     dead_code::remove_unused(function);
     checked(function, "simplifying instructions", simplify::run);
-    let shape = loop_simplify::run(function);
-    checked(function, "sinking", |function| hoist::sink(function, &shape));
-    checked(function, "closing loops", |function| lcssa::run(function, &shape));
+    on_loops(function, "closing loops", |function, analyses| {
+        sink::run(function, analyses);
+        lcssa::run(function, analyses);
+        loop_simplify::list_entries_first(function, analyses);
+    });
+}
+
+fn optimize_loops(function: &mut Function) {
+    // What leaves a header before it is copied needs no PHI.
+    hoist_invariants(function);
+    on_loops(function, "rotating loops", rotate::run);
+    fold(function);
+    hoist_invariants(function);
+    for _ in 0..MOST_ROUNDS {
+        if !(on_loops(function, "unswitching", unswitch::run) | on_loops(function, "unrolling", unroll::run)) {
+            break;
+        }
+        fold(function);
+        hoist_invariants(function);
+    }
+    reduce(function);
+    promote_locals(function);
+    hoist_invariants(function);
+    on_loops(function, "rewriting counters", inductions::run);
+    reduce(function);
+    on_loops(function, "forwarding stores", |function, analyses| hoist::run(function, analyses, true));
 }

@@ -3,6 +3,7 @@
 use super::Graph;
 use crate::edit::{builder_like, is_pure, is_safe_load, simple_access, weaken};
 use crate::graph::{body, conditional_branch, jump_target, set_incoming, set_jump, terminator};
+use crate::pattern::{Form, extension, form};
 use alloc::vec::Vec;
 use vplay_ir::{BinaryOp, Block, Function, Intrinsic, Op, Position, Type, Value};
 
@@ -107,6 +108,18 @@ impl Graph<'_> {
         self.predecessors[join].push(block);
     }
 
+    /// Whether joining two tests would mix a header's exit on a counter with an exit on something else.
+    fn hides_count(&self, block: Block, shared: Block, first: Value, second: Value) -> bool {
+        let function = &*self.function;
+        let is_counter = |value| {
+            let value = extension(function, value).map_or(value, |source| source.0);
+            function[value].op.is_phi() && function.block_of(value) == Some(block)
+        };
+        let counts = |test| matches!(form(function, test), Form::ICmp(_, a, b) if is_counter(a) || is_counter(b));
+        let is_exit = self.loops.loop_of(block).is_some_and(|id| !self.loops.contains(id, shared));
+        is_exit && counts(first) != counts(second)
+    }
+
     /// Tests two conditions at once where a short block branches to the same place as its predecessor.
     pub(super) fn merge_conditions(&mut self, block: Block) -> bool {
         let Some((first, if_true, if_false)) = conditional_branch(self.function, block) else { return false };
@@ -118,6 +131,7 @@ impl Graph<'_> {
                 || self.is_header[other]
                 || !self.is_small_join(shared)
                 || !self.is_short_arm(inner, None)
+                || self.hides_count(block, shared, first, second)
             {
                 continue;
             }

@@ -11,7 +11,8 @@ use crate::graph::{
     predecessors, remove_phi_edge, set_incoming, set_jump, terminator,
 };
 use alloc::vec::Vec;
-use vplay_ir::{Block, Function, IntPredicate, Intrinsic, Op, Position, SideTable, Type};
+use vplay_analysis::Analyses;
+use vplay_ir::{Block, Function, IntPredicate, Intrinsic, Loops, Op, Position, SideTable, Type};
 
 /// Joins with more edges than this are left alone, because each edit takes time in proportion to them.
 const WIDEST_JOIN: usize = 32;
@@ -32,7 +33,8 @@ fn run(function: &mut Function, flattens: bool) {
         let mut changed = fold_terminators(function);
         remove_unreachable_blocks(function);
         let (order, is_header) = order_and_headers(function);
-        let mut graph = Graph { predecessors: predecessors(function), function, is_header };
+        let loops = if flattens { Analyses::of(function).loops } else { Loops::default() };
+        let mut graph = Graph { predecessors: predecessors(function), function, is_header, loops };
         for &block in &order {
             while graph.function.has_block(block) && graph.absorb_successor(block, usize::MAX) {}
         }
@@ -95,6 +97,8 @@ struct Graph<'a> {
     function: &'a mut Function,
     predecessors: Predecessors,
     is_header: SideTable<Block, bool>,
+    /// The loops as they were before any edit.
+    loops: Loops,
 }
 
 impl Graph<'_> {

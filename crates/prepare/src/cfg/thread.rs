@@ -5,7 +5,7 @@ use super::WIDEST_JOIN;
 use crate::dead_code::remove_unreachable_blocks;
 use crate::duplicate::Duplicator;
 use crate::edit::{builder_like, is_pure, suffixed};
-use crate::graph::{body, order_and_headers, predecessors, terminator};
+use crate::graph::{body, order_and_headers, predecessors, remove_phi_edge, terminator};
 use crate::promote::Temporaries;
 use alloc::vec::Vec;
 use vplay_ir::{Block, Constant, Function, Op, Position, SideTable, Value, fold};
@@ -42,6 +42,7 @@ pub fn run(function: &mut Function) -> bool {
             function.move_block(copy, Some(block));
             builder_like(function, terminator(function, block), Position::end_of(copy)).jump(target);
             duplicator.copy(function, source, copy, &[target]);
+            remove_phi_edge(function, block, source);
             function.retarget(source, block, copy);
             (is_touched[target], changed) = (true, true);
         }

@@ -2,7 +2,7 @@
 
 use super::metadata::Translator;
 use crate::edit::{builder_like, replace, suffixed};
-use crate::graph::Blocks;
+use crate::graph::{split_after, terminator};
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use vplay_ir::{Block, Builder, Function, Intrinsic, Name, Op, Position, SideTable, Type, Value};
@@ -15,7 +15,8 @@ pub fn inline(function: &mut Function, call: Value, callee: &Function, keeps_res
         values[parameter] = Some(pass_argument(function, call, callee, position));
     }
     let mut translator = Translator::new(function, call, callee, keeps_restrict);
-    let rest = split_after(function, call, callee);
+    let is_one_block = callee[terminator(callee, callee.entry())].op == Op::Return;
+    let rest = (!is_one_block).then(|| split_after(function, call, suffixed(&callee.signature.name, ".exit")));
     let mut blocks = SideTable::<Block, Option<Block>>::default();
     let (mut copies, mut results) = (Vec::new(), Vec::new());
     for block in callee.blocks() {
@@ -68,23 +69,6 @@ pub fn inline(function: &mut Function, call: Value, callee: &Function, keeps_res
     };
     replace(function, call, result);
     copies.into_iter().map(|pair| pair.1).collect()
-}
-
-/// Moves what follows `call` to a new block, unless the callee is one block that returns.
-fn split_after(function: &mut Function, call: Value, callee: &Function) -> Option<Block> {
-    if callee.terminator(callee.entry()).is_some_and(|end| callee[end].op == Op::Return) {
-        return None;
-    }
-    let home = function.block_of(call)?;
-    let rest = function.add_block(suffixed(&callee.signature.name, ".exit"));
-    function.move_block(rest, function.next_block(home));
-    while let Some(value) = function.next(call) {
-        function.place(value, rest, None);
-    }
-    for successor in Blocks::from_slice(function.successors(rest)) {
-        function.replace_predecessor(successor, home, rest);
-    }
-    Some(rest)
 }
 
 /// The value of the parameter at `position`: the argument, or a local copy of what it points to if it is `byval`.

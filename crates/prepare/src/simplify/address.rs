@@ -1,11 +1,15 @@
 //! Rules for addresses and loads. An address ends up as a chain of steps with one index each, as in LLVM 22.
 
 use super::narrow::is_open_phi;
-use crate::edit::{builder_like, simple_access};
+use crate::edit::{alignment, builder_like, simple_access};
 use crate::graph::jump_target;
-use crate::pattern::{constant_offset, has_one_use};
+use crate::pattern::{Form, constant_offset, form, has_one_use};
 use alloc::vec::Vec;
+use vplay_analysis::is_dereferenceable;
 use vplay_ir::{Builder, Compound, Constant, ConstantKind, Flags, Function, Op, Position, Type, Value};
+
+/// How many instructions ahead of a load are looked at.
+const LOOK_BACK: usize = 16;
 
 pub fn gep(builder: &mut Builder, value: Value, element: Type) -> Option<Value> {
     let function = &*builder.function;
@@ -54,7 +58,28 @@ pub fn load(builder: &mut Builder, load: Value) -> Option<Value> {
     if let Some(constant) = read_constant(builder.function, address, ty) {
         return Some(builder.function.constant(constant));
     }
-    through_phi(builder.function, load, address)
+    through_select(builder, load, address).or_else(|| through_phi(builder.function, load, address))
+}
+
+/// Loads both sides instead of from a choice between a local and an address that has just been accessed.
+fn through_select(builder: &mut Builder, load: Value, address: Value) -> Option<Value> {
+    let function = &*builder.function;
+    let Form::Select(condition, a, b) = form(function, address) else { return None };
+    let (ty, align) = (function[load].ty, alignment(function, load));
+    let is_local = |address| {
+        function.block_of(address).is_some()
+            && is_dereferenceable(function, address, function.context.store_size(ty), align)
+    };
+    let is_accessed = |address| {
+        let ahead = core::iter::successors(function.previous(load), |&value| function.previous(value)).take(LOOK_BACK);
+        let mut ahead =
+            ahead.take_while(|&value| function.effects(value).is_empty() || simple_access(function, value).is_some());
+        ahead.any(|value| simple_access(function, value) == Some((address, ty)) && alignment(function, value) >= align)
+    };
+    [a, b].into_iter().all(|address| is_local(address) || is_accessed(address)).then(|| {
+        let [a, b] = [a, b].map(|address| builder.load(ty, address, align));
+        builder.select(condition, a, b)
+    })
 }
 
 /// What a constant global holds at `address`.
@@ -90,7 +115,8 @@ fn through_phi(function: &mut Function, load: Value, phi: Value) -> Option<Value
     if function.block_of(phi) != Some(block) || !is_open_phi(function, phi) || !has_one_use(function, phi) {
         return None;
     }
-    let ahead = function.instructions(block).take(16).take_while(|&value| function.effects(value).is_removable());
+    let ahead =
+        function.instructions(block).take(LOOK_BACK).take_while(|&value| function.effects(value).is_removable());
     if !ahead.into_iter().any(|value| value == load)
         || !function[phi].blocks.iter().all(|&from| jump_target(function, from).is_some())
     {

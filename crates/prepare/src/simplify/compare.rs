@@ -1,6 +1,6 @@
 //! Rules for comparisons of integers and pointers.
 
-use super::narrow::{common_source, resized};
+use super::narrow::{common_source, resized, truncated_source};
 use super::sole_form;
 use crate::pattern::{Form, form, is_constant, width};
 use crate::range::{Range, range};
@@ -22,7 +22,7 @@ pub fn integers(builder: &mut Builder, value: Value, predicate: IntPredicate, a:
     if let Some(outcome) = range(function, a).compare(predicate, range(function, b), bits) {
         return Some(builder.int(Type::BOOL, outcome.into()));
     }
-    if let Some((narrow, signed)) = common_source(function, a, b) {
+    if let Some((narrow, signed)) = common_source(function, a, b).or_else(|| truncated_source(function, a, b)) {
         let (a, b) = (resized(builder, a, narrow), resized(builder, b, narrow));
         return Some(builder.icmp(if signed { predicate } else { unsigned(predicate) }, a, b));
     }

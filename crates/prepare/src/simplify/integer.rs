@@ -5,7 +5,7 @@ use super::{flagged, sole_form, with_number};
 use crate::pattern::{Form, extension, form, has_one_use, low_mask, negated, width};
 use crate::range::{Range, is_non_negative, possible_bits, range};
 use vplay_ir::BinaryOp::{self, *};
-use vplay_ir::{Builder, Flags, Function, Intrinsic, Value};
+use vplay_ir::{Builder, Flags, Function, Intrinsic, Type, Value};
 
 pub fn binary(builder: &mut Builder, value: Value, op: BinaryOp, a: Value, b: Value) -> Option<Value> {
     let by_number = builder.function.as_signed(b).and_then(|number| by_constant(builder, value, op, a, number));
@@ -38,6 +38,11 @@ fn by_constant(builder: &mut Builder, value: Value, op: BinaryOp, a: Value, numb
         (URem, _, Some(_)) => with_number(builder, And, Flags::NONE, a, number - 1),
         (And, ..) if possible_bits(function, a) & !unsigned == 0 => Some(a),
         (And, ..) if possible_bits(function, a) & unsigned == 0 => Some(builder.int(ty, 0)),
+        // As an extension, a masked sum lets its PHI be narrowed.
+        (And, 0xff | 0xffff, _) if feeds_back(function, value, a) => {
+            let low = builder.resize(a, Type::int(unsigned.count_ones()), false);
+            Some(builder.resize(low, ty, false))
+        }
         (And, ..) if let Some(part) = relevant_part(function, a, unsigned) => {
             with_number(builder, And, flags, part, number)
         }
@@ -53,6 +58,11 @@ fn by_constant(builder: &mut Builder, value: Value, op: BinaryOp, a: Value, numb
         }
         _ => combine_constants(builder, value, op, a, number),
     }
+}
+
+/// Whether `value` goes into a PHI that is an operand of `source`.
+fn feeds_back(function: &Function, value: Value, source: Value) -> bool {
+    function.operands(source).iter().any(|&phi| function[phi].op.is_phi() && function.operands(phi).contains(&value))
 }
 
 /// Joins `(x op first) op second`.
@@ -102,6 +112,13 @@ fn cancel(builder: &mut Builder, value: Value, op: BinaryOp, a: Value, b: Value)
         (Sub, Form::Binary(Add, x, y), _) if x == b => Some(y),
         (Add, _, Form::Binary(Sub, x, y)) if y == a => Some(x),
         (Sub, _, Form::Binary(Sub, x, y)) if x == a => Some(y),
+        // A PHI that is subtracted twice is added to, as a reduction is.
+        (Sub, _, Form::Binary(Sub, x, y))
+            if function[y].op.is_phi() && has_one_use(function, b) && !function[a].op.is_phi() =>
+        {
+            let difference = builder.sub(a, x);
+            Some(builder.add(y, difference))
+        }
         (Add | Sub, ..) if let Some(y) = negated(function, b) => {
             flagged(builder, if op == Add { Sub } else { Add }, shared(b), a, y)
         }

@@ -12,7 +12,7 @@ mod integer;
 mod narrow;
 mod select;
 
-use crate::edit::{builder_like, only_incoming, replace};
+use crate::edit::{builder_like, is_pure, only_incoming, replace, weaken};
 use crate::pattern::{Form, complemented, form, has_one_use, is_constant};
 use alloc::vec::Vec;
 use smallvec::SmallVec;
@@ -130,7 +130,32 @@ fn evaluate(function: &mut Function, value: Value) -> Option<Value> {
 }
 
 fn phi(builder: &mut Builder, phi: Value) -> Option<Value> {
-    only_incoming(builder.function, phi).or_else(|| narrow::phi(builder, phi)).or_else(|| aggregate::phi(builder, phi))
+    only_incoming(builder.function, phi)
+        .or_else(|| of_equal_operations(builder.function, phi))
+        .or_else(|| narrow::phi(builder, phi))
+        .or_else(|| aggregate::phi(builder, phi))
+}
+
+/// Computes once, behind a PHI, what each of its edges has computed from the same values.
+fn of_equal_operations(function: &mut Function, phi: Value) -> Option<Value> {
+    let (block, operands) = (function.block_of(phi)?, function.operands(phi).to_vec());
+    let model = &function[*operands.first()?];
+    let is_equal = |&other: &Value| {
+        (&function[other].op, function[other].ty, function[other].operands()) == (&model.op, model.ty, model.operands())
+    };
+    // What a header defines has another value on its back edges.
+    let is_older = |&operand: &Value| function.block_of(operand) != Some(block);
+    if !is_pure(function, operands[0])
+        || !operands.iter().all(is_equal)
+        || !model.operands().iter().all(is_older)
+        || !narrow::is_open_phi(function, phi)
+    {
+        return None;
+    }
+    let (copy, position) = (model.with_operands(model.operands()), Position::after(function, phi));
+    let copy = Builder::new(function, position).insert(copy);
+    operands.into_iter().for_each(|operand| weaken(function, copy, operand));
+    Some(copy)
 }
 
 /// Branches on a condition instead of its complement.

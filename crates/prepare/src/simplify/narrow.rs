@@ -55,6 +55,16 @@ pub fn common_source(function: &Function, a: Value, b: Value) -> Option<(Type, b
     (is_extension_of(function, a, ty, signed) && is_extension_of(function, b, ty, signed)).then_some((ty, signed))
 }
 
+/// Like [`common_source`], where one value is extended and the other, which fits, is truncated elsewhere anyway.
+pub fn truncated_source(function: &Function, a: Value, b: Value) -> Option<(Type, bool)> {
+    let ((source, signed), other) =
+        extension(function, a).map(|found| (found, b)).or_else(|| Some((extension(function, b)?, a)))?;
+    let truncates =
+        |&user: &Value| function[user].op == Op::Cast(CastOp::Trunc) && function[user].ty == function[source].ty;
+    let is_free = function.users(other).iter().take(LARGEST_WEB).any(truncates) && extension(function, other).is_none();
+    (is_free && fits(function, other, width(function, source), signed)).then_some((function[source].ty, signed))
+}
+
 fn is_extension_of(function: &Function, value: Value, ty: Type, signed: bool) -> bool {
     let is_free = extension(function, value).map_or(is_constant(function, value), |source| function[source.0].ty == ty);
     is_free && ty.int_bits().is_some_and(|bits| fits(function, value, bits, signed))
@@ -70,6 +80,13 @@ fn truncation(builder: &mut Builder, ty: Type, source: Value) -> Option<Value> {
     }
     if let Some(part) = relevant_part(function, source, low_mask(bits)) {
         return Some(builder.resize(part, ty, false));
+    }
+    if let Form::Binary(LShr, whole, amount) = sole_form(function, source)
+        && let Some(shift @ 0..64) = function.as_signed(amount)
+        && let Some(part) = relevant_part(function, whole, low_mask(bits) << shift)
+    {
+        let shifted = builder.binary(LShr, part, amount);
+        return Some(builder.resize(shifted, ty, false));
     }
     if !narrows_well(function, source, bits, DEPTH) || !has_one_use(function, source) {
         return None;

@@ -2,7 +2,7 @@
 
 use super::narrow::{common_source, resized};
 use super::{flagged, sole_form};
-use crate::pattern::{Form, complemented, form, is_constant, negated, width};
+use crate::pattern::{Form, complemented, extension, form, is_constant, negated, width};
 use crate::range::Range;
 use vplay_ir::BinaryOp::{self, *};
 use vplay_ir::{Builder, Constant, Flags, FloatPredicate, Function, IntPredicate, Intrinsic, Op, Type, Value};
@@ -67,6 +67,10 @@ fn integer_extreme(builder: &mut Builder, condition: Value, a: Value, b: Value) 
     let function = &*builder.function;
     let ty = function[a].ty;
     let Form::ICmp(predicate, x, y) = form(function, condition) else { return None };
+    // A comparison with a constant has been narrowed, where the arms may not be.
+    let is_wide =
+        |&arm: &Value| extension(function, arm) == Some((x, true)) && is_constant(function, y) && predicate.is_signed();
+    let x = [a, b].into_iter().find(is_wide).unwrap_or(x);
     if !ty.is_int() || function[x].ty != ty {
         return None;
     }
@@ -95,7 +99,8 @@ fn integer_extreme(builder: &mut Builder, condition: Value, a: Value, b: Value) 
         Ult | Ule => Intrinsic::UMin,
         Eq | Ne => return None,
     };
-    (other == y || is_adjacent).then(|| builder.intrinsic(id, ty, &[x, other]))
+    (other == y || is_adjacent || bound.is_some() && bound == function.as_signed(other))
+        .then(|| builder.intrinsic(id, ty, &[x, other]))
 }
 
 /// Recognizes a minimum or maximum where neither NaN nor the sign of zero matters.

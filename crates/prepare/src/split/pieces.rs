@@ -65,12 +65,9 @@ pub fn choose(context: &Context, element: Type, slices: &[Slice]) -> Option<Vec<
     if scalars.len() > 4 * MOST_PIECES {
         return None;
     }
-    // A float or pointer stays whole even in an array of bytes.
-    let is_inside_unit = |&at: &u64| {
-        scalars
-            .iter()
-            .any(|scalar| scalar.start < at && at < scalar.end && !scalar.ty.is_int() && !scalar.ty.is_vector())
-    };
+    // A number stays whole even where the type has smaller fields.
+    let is_inside_unit =
+        |&at: &u64| scalars.iter().any(|scalar| scalar.start < at && at < scalar.end && !scalar.ty.is_vector());
     cuts.extend(fields.iter().flat_map(|field| [field.start, field.end]).filter(|at| !is_inside_unit(at)));
     cuts.extend(scalars.iter().flat_map(|scalar| [scalar.start, scalar.end]));
     cuts.sort_unstable();
