@@ -11,6 +11,7 @@ mod analyses;
 mod bit_widths;
 mod loops;
 mod memory;
+mod recurrences;
 mod scev;
 
 pub use alias::{Alias, AliasAnalysis, Location, LoopScopes, is_dereferenceable};
@@ -20,4 +21,8 @@ pub use loops::{
     Beyond, Compacted, Induction, InductionKind, LoopAnalysis, LoopOptions, MemoryAccess, Stride, TripCount,
 };
 pub use memory::{Dependence, DependenceKind, Failure, InterleaveGroup, InvariantStore, Memory, RuntimeChecks};
+pub use recurrences::{
+    Combiner, Cursor, Extreme, Link, Narrowing, Recurrence, RecurrenceKind, Reduction, ScanKind, Step, Unrecognized,
+    Weight, find_recurrences,
+};
 pub use scev::{Assumption, Exit, Expander, Range, ScalarEvolution, Scev};

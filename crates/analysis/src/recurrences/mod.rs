@@ -1,0 +1,193 @@
+//! Header PHIs that are no inductions: reductions, selections, scans and fixed-order recurrences.
+//!
+//! All start from the PHI's *chain*: the instructions between it and the value that it receives over the back edge.
+
+mod chain;
+mod combiner;
+mod cursor;
+mod extreme;
+mod reduction;
+mod selection;
+
+pub use chain::{Link, Step, Weight};
+pub use combiner::Combiner;
+pub use cursor::Cursor;
+pub use extreme::Extreme;
+pub use reduction::{Narrowing, Reduction};
+
+use crate::{Analyses, LoopAnalysis};
+use alloc::vec::Vec;
+use vplay_ir::{Block, Function, HashSet, LoopId, Value};
+
+/// How the running values of a scan follow from one another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ScanKind {
+    /// `x = x ⊕ b`. A pointer is advanced by bytes.
+    Combine(Combiner),
+    /// `x = a * x + b` in wrapping integers.
+    Linear,
+    /// `x = keep ? x : b`.
+    Assign,
+}
+
+/// What a header PHI carries from one iteration to the next.
+#[derive(Clone, Debug)]
+pub enum RecurrenceKind {
+    /// A value of the iteration before, which does not depend on the PHI.
+    FixedOrder,
+    /// A total that nothing in the loop looks at.
+    Reduction(Reduction),
+    /// Its start, unless some iteration assigned this invariant value.
+    AnyOf(Value),
+    /// The last value assigned from an induction that never wraps and never equals the combiner's identity.
+    FindIndex(Combiner),
+    /// The last value assigned.
+    LastValue,
+    /// The best value so far.
+    Extreme(Extreme),
+    /// A value assigned whenever an [`Extreme`] improves.
+    Follower,
+    /// A value that the loop looks at, or whose update is no plain reduction.
+    Scan(ScanKind, Option<Cursor>),
+}
+
+/// A header PHI that is no induction.
+#[derive(Clone, Debug)]
+pub struct Recurrence {
+    /// The PHI.
+    pub phi: Value,
+    /// What it receives over the back edge.
+    pub next: Value,
+    /// The instructions between the two, each after its operands.
+    pub chain: Vec<Link>,
+    /// What it carries.
+    pub kind: RecurrenceKind,
+}
+
+/// A header PHI that lanes cannot compute side by side.
+#[derive(Clone, Copy, Debug)]
+pub struct Unrecognized {
+    /// The PHI.
+    pub phi: Value,
+    /// The instruction that rules it out.
+    pub culprit: Value,
+    /// Whether permission to reassociate floating-point arithmetic would help.
+    pub is_strict_float: bool,
+}
+
+/// The loop whose PHIs are being classified.
+struct Scope<'a> {
+    function: &'a Function,
+    analyses: &'a Analyses,
+    id: LoopId,
+    header: Block,
+    latch: Block,
+    /// The exit block that the vector loop leaves to. The scalar loop takes every other exit itself.
+    vector_exit: Option<Block>,
+}
+
+impl Scope<'_> {
+    fn defines(&self, value: Value) -> bool {
+        self.analyses.loops.defines(self.function, self.id, value)
+    }
+
+    fn is_header_phi(&self, value: Value) -> bool {
+        self.function[value].op.is_phi() && self.function.block_of(value) == Some(self.header)
+    }
+
+    fn users_inside(&self, value: Value) -> impl Iterator<Item = Value> {
+        self.function.users(value).iter().copied().filter(|&user| self.defines(user))
+    }
+
+    fn is_live_out(&self, value: Value) -> bool {
+        self.function.users(value).iter().any(|&user| {
+            self.function.block_of(user) == self.vector_exit
+                && self.function.incoming_from(user, self.latch) == Some(value)
+        })
+    }
+
+    fn next_of(&self, phi: Value) -> Value {
+        self.function.incoming_from(phi, self.latch).unwrap_or(phi)
+    }
+
+    /// The instructions that see a running value of the chain; a value that leaves the loop too early stands for itself.
+    fn observers(&self, phi: Value, chain: &[Link]) -> Vec<Value> {
+        let members: HashSet<Value> = chain.iter().map(|link| link.value).chain([phi]).collect();
+        let mut observers = Vec::new();
+        for value in chain.iter().map(|link| link.value).chain([phi]) {
+            observers.extend(self.users_inside(value).filter(|user| !members.contains(user)));
+            observers.extend((value != self.next_of(phi) && self.is_live_out(value)).then_some(value));
+        }
+        observers
+    }
+
+    fn classify(&self, phi: Value, analysis: &mut LoopAnalysis) -> Result<Recurrence, Unrecognized> {
+        let (next, ty) = (self.next_of(phi), self.function[phi].ty);
+        let found = |chain, kind| Ok(Recurrence { phi, next, chain, kind });
+        let chain = self.chain(phi).map_err(|culprit| Unrecognized { phi, culprit, is_strict_float: false })?;
+        if chain.is_empty() {
+            return found(chain, if next == phi { RecurrenceKind::LastValue } else { RecurrenceKind::FixedOrder });
+        }
+        let observers = self.observers(phi, &chain);
+        if chain.iter().all(|link| matches!(link.step, Step::Merge { .. })) {
+            let kind = match observers.is_empty() {
+                true => self.selection(phi, &chain, analysis),
+                false => RecurrenceKind::Scan(ScanKind::Assign, None),
+            };
+            return found(chain, kind);
+        }
+        if let Some(reduction) = self.reduction(phi, &chain, &observers, analysis) {
+            return found(chain, RecurrenceKind::Reduction(reduction));
+        }
+        if let Some(kind) = self.scan_kind(phi, &chain) {
+            let cursor = self.cursor(phi, &chain, &observers, analysis);
+            return found(chain, RecurrenceKind::Scan(kind, cursor));
+        }
+        let is_strict_float = ty.is_float() && observers.is_empty() && chain::common_combiner(&chain).is_some();
+        Err(Unrecognized { phi, culprit: observers.first().copied().unwrap_or(next), is_strict_float })
+    }
+
+    fn scan_kind(&self, phi: Value, chain: &[Link]) -> Option<ScanKind> {
+        let ty = self.function[phi].ty;
+        let keeps_all_bits = |link: &Link| match link.step {
+            Step::Keep { bits, .. } => Some(bits) >= ty.int_bits(),
+            _ => true,
+        };
+        if !chain.iter().all(keeps_all_bits) {
+            return None;
+        }
+        let has_one_type = chain.iter().all(|link| link.step == Step::Compare || self.function[link.value].ty == ty);
+        match chain::common_combiner(chain) {
+            Some(combiner @ Combiner::Pick(_)) => Some(ScanKind::Combine(combiner)),
+            _ if ty.is_float() => None,
+            Some(combiner) if has_one_type || matches!(combiner, Combiner::Binary(_)) => {
+                Some(ScanKind::Combine(combiner))
+            }
+            _ => (ty.is_int() && chain.iter().all(|link| link.is_linear(self.function))).then_some(ScanKind::Linear),
+        }
+    }
+}
+
+/// Classifies the header PHIs of the loop `id` that are no inductions.
+pub fn find_recurrences(
+    function: &Function,
+    analyses: &Analyses,
+    id: LoopId,
+    analysis: &mut LoopAnalysis,
+    vector_exit: Option<Block>,
+) -> Result<Vec<Recurrence>, Unrecognized> {
+    let header = analyses.loops[id].header;
+    let latch = analyses.loops[id].latch().unwrap_or(header);
+    let scope = Scope { function, analyses, id, header, latch, vector_exit };
+    let phis: Vec<Value> = function.phis(header).filter(|&phi| analysis.induction(phi).is_none()).collect();
+    let extremes: Vec<(Value, Extreme)> = phis.iter().filter_map(|&phi| Some((phi, scope.extreme(phi)?))).collect();
+    let classify = |phi| {
+        let kind = match extremes.iter().find(|(best, extreme)| *best == phi || extreme.followers.contains(&phi)) {
+            Some((best, extreme)) if *best == phi => RecurrenceKind::Extreme(extreme.clone()),
+            Some(_) => RecurrenceKind::Follower,
+            None => return scope.classify(phi, analysis),
+        };
+        Ok(Recurrence { phi, next: scope.next_of(phi), chain: Vec::new(), kind })
+    };
+    phis.iter().copied().map(classify).collect()
+}

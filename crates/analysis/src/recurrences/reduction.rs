@@ -1,0 +1,149 @@
+//! Totals that each lane can accumulate by itself, or that are folded in order.
+
+use super::chain::common_combiner;
+use super::{Combiner, Link, Scope, Step};
+use crate::{LoopAnalysis, Stride};
+use alloc::vec::Vec;
+use vplay_ir::{BinaryOp, CastOp, Flags, HashMap, Intrinsic, Op, Value};
+
+/// A reduction that is computed in a wide type but carries only its low bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Narrowing {
+    /// How many bits count.
+    pub bits: u32,
+    /// Whether the result is extended with its sign.
+    pub signed: bool,
+}
+
+/// A total that nothing in the loop looks at.
+#[derive(Clone, Debug)]
+pub struct Reduction {
+    /// How values are folded into it.
+    pub combiner: Combiner,
+    /// The fast-math flags that all its steps have.
+    pub flags: Flags,
+    /// Whether its additions must happen in source order.
+    pub is_ordered: bool,
+    /// Whether it is a `minnum` or `maxnum` that may meet a NaN, which only the scalar loop treats exactly.
+    pub needs_nan_fallback: bool,
+    /// Set if only its low bits count.
+    pub narrowing: Option<Narrowing>,
+    /// Stores of the running total to one invariant address. The last one runs in every iteration and stores the total.
+    pub stores: Vec<Value>,
+}
+
+impl Scope<'_> {
+    pub(super) fn reduction(
+        &self,
+        phi: Value,
+        chain: &[Link],
+        observers: &[Value],
+        analysis: &LoopAnalysis,
+    ) -> Option<Reduction> {
+        let ty = self.function[phi].ty;
+        let mut combiner = common_combiner(chain).filter(|_| !ty.is_pointer())?;
+        let mut flags = if ty.is_float() { self.common_flags(chain) } else { Flags::NONE };
+        let (mut is_ordered, mut needs_nan_fallback) = (false, false);
+        match combiner {
+            Combiner::Binary(op) if op.is_float() && !flags.contains(Flags::REASSOC) => {
+                (op == BinaryOp::FAdd && most_steps_on_a_path(self, chain) == 1).then_some(())?;
+                is_ordered = true;
+            }
+            Combiner::Pick(_) => {
+                let promises = |name| self.function.signature.attributes.get(name) == Some("true");
+                if promises("no-nans-fp-math") && promises("no-signed-zeros-fp-math") {
+                    flags |= Flags::NNAN | Flags::NSZ;
+                }
+                flags.contains(Flags::NNAN | Flags::NSZ).then_some(())?;
+                let is_max = combiner.prefers_greater()?;
+                combiner = Combiner::Intrinsic(if is_max { Intrinsic::MaxNum } else { Intrinsic::MinNum });
+            }
+            Combiner::Intrinsic(Intrinsic::MinNum | Intrinsic::MaxNum) => {
+                needs_nan_fallback = !flags.contains(Flags::NNAN)
+            }
+            _ => {}
+        }
+        let narrowing = self.narrowing(phi, chain, combiner)?;
+        let stores =
+            self.stores_of_total(phi, observers, analysis).filter(|stores| stores.is_empty() || narrowing.is_none())?;
+        Some(Reduction { combiner, flags, is_ordered, needs_nan_fallback, narrowing, stores })
+    }
+
+    fn common_flags(&self, chain: &[Link]) -> Flags {
+        let steps = chain.iter().filter(|link| matches!(link.step, Step::Combine { .. }));
+        steps.fold(Flags::FAST, |common, link| {
+            let step = &self.function[link.value];
+            let of_compare = if step.op == Op::Select { self.function[step.operands()[0]].flags } else { Flags::NONE };
+            common & (step.flags | of_compare)
+        })
+    }
+
+    /// `Some(None)` if all bits count, `None` if bits are dropped in a way that lanes cannot follow.
+    fn narrowing(&self, phi: Value, chain: &[Link], combiner: Combiner) -> Option<Option<Narrowing>> {
+        let kept =
+            |link: &Link| if let Step::Keep { bits, signed, .. } = link.step { Some((bits, signed)) } else { None };
+        let Some(bits) = chain.iter().filter_map(kept).map(|kept| kept.0).min() else { return Some(None) };
+        // Only these operations compute low bits from low bits alone.
+        matches!(combiner, Combiner::Binary(_)).then_some(())?;
+        if Some(bits) >= self.function[phi].ty.int_bits() {
+            return Some(None);
+        }
+        (self.analyses.loops.exit_edges(self.function, self.id).len() == 1).then_some(())?;
+        if let Some((last_bits, Some(signed))) = chain.last().and_then(kept)
+            && last_bits == bits
+        {
+            return Some(Some(Narrowing { bits, signed }));
+        }
+        let starts_narrow = matches!(self.function.users(phi), &[only] if kept(&chain[0]).is_some_and(|kept| kept.0 == bits) && only == chain[0].value);
+        let leaving = self.function.users(self.next_of(phi)).iter().filter(|&&user| !self.defines(user));
+        let ends_narrow =
+            leaving.flat_map(|&exit| self.function.users(exit)).all(|&user| self.reads_low_bits(user, bits));
+        (starts_narrow && ends_narrow).then_some(Some(Narrowing { bits, signed: false }))
+    }
+
+    fn reads_low_bits(&self, user: Value, bits: u32) -> bool {
+        let user = &self.function[user];
+        match (&user.op, user.operands()) {
+            (Op::Cast(CastOp::Trunc), _) => user.ty.int_bits() <= Some(bits) && user.flags.is_empty(),
+            (Op::Binary(BinaryOp::And), &[_, mask]) => {
+                self.function.as_signed(mask).is_some_and(|mask| mask >> bits == 0)
+            }
+            _ => false,
+        }
+    }
+
+    /// The observers in program order, if all they do is keep the total up to date in memory.
+    fn stores_of_total(&self, phi: Value, observers: &[Value], analysis: &LoopAnalysis) -> Option<Vec<Value>> {
+        if observers.is_empty() {
+            return Some(Vec::new());
+        }
+        let stores: Vec<_> = analysis
+            .accesses
+            .iter()
+            .filter(|access| access.is_store && observers.contains(&access.instruction))
+            .collect();
+        let last = stores.last()?;
+        let is_whole = stores.len() == observers.len()
+            && stores.iter().all(|store| store.pointer == last.pointer && store.ty == last.ty)
+            && last.stride == Stride::Invariant
+            && !self.defines(last.pointer)
+            && !last.is_predicated
+            && analysis.exits.len() == 1
+            && self.function.operands(last.instruction)[0] == self.next_of(phi);
+        let conflicts = analysis.memory.invariant_stores.iter().filter(|other| observers.contains(&other.store));
+        let is_alone = conflicts.flat_map(|store| &store.conflicts).all(|conflict| observers.contains(conflict));
+        (is_whole && is_alone).then(|| stores.iter().map(|store| store.instruction).collect())
+    }
+}
+
+/// How many values one iteration can fold in.
+fn most_steps_on_a_path(scope: &Scope, chain: &[Link]) -> u32 {
+    let mut steps = HashMap::<Value, u32>::default();
+    let mut last = 0;
+    for link in chain {
+        let before = scope.function.operands(link.value).iter().filter_map(|operand| steps.get(operand)).max();
+        last = before.unwrap_or(&0) + u32::from(matches!(link.step, Step::Combine { .. }));
+        steps.insert(link.value, last);
+    }
+    last
+}

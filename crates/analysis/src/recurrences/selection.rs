@@ -1,0 +1,45 @@
+//! PHIs that keep their value unless an iteration assigns another.
+
+use super::{Combiner, Link, RecurrenceKind, Scope};
+use crate::LoopAnalysis;
+use alloc::vec::Vec;
+use vplay_ir::{Intrinsic, Op, Value};
+
+impl Scope<'_> {
+    /// The cheapest way to find the last assignment of a chain of merges.
+    pub(super) fn selection(&self, phi: Value, chain: &[Link], analysis: &mut LoopAnalysis) -> RecurrenceKind {
+        let choices = chain.iter().flat_map(|link| {
+            let merge = &self.function[link.value];
+            &merge.operands()[usize::from(merge.op == Op::Select)..]
+        });
+        let is_assigned = |choice: &Value| *choice != phi && chain.iter().all(|link| link.value != *choice);
+        let mut assigned: Vec<Value> = choices.copied().filter(is_assigned).collect();
+        assigned.dedup();
+        match assigned[..] {
+            [value] if !self.defines(value) => RecurrenceKind::AnyOf(value),
+            [value] => self.ranking(value, analysis).map_or(RecurrenceKind::LastValue, RecurrenceKind::FindIndex),
+            _ => RecurrenceKind::LastValue,
+        }
+    }
+
+    /// The minimum or maximum that prefers later values of `index`, and whose identity is free to mean "none".
+    fn ranking(&self, index: Value, analysis: &mut LoopAnalysis) -> Option<Combiner> {
+        let bits = self.function[index].ty.int_bits().filter(|&bits| bits <= 64)?;
+        let backedges = i128::from(analysis.count.as_ref()?.max_backedges);
+        let evolution = analysis.scev.of(self.function, index);
+        let (start, step) = analysis.scev.as_recurrence(evolution)?;
+        let step = i128::from(analysis.scev.as_constant(step).filter(|&step| step != 0)?);
+        let (start, travel) = (analysis.scev.range(start), step.checked_mul(backedges)?);
+        let fits = |(low, high): (i128, i128), least: i128, most: i128| match step > 0 {
+            true => low > least && high.saturating_add(travel) <= most,
+            false => high < most && low.saturating_add(travel) >= least,
+        };
+        let half = 1 << (bits - 1);
+        let [rising, falling] = match () {
+            () if fits(start.signed, -half, half - 1) => [Intrinsic::SMax, Intrinsic::SMin],
+            () if fits(start.unsigned, 0, 2 * half - 1) => [Intrinsic::UMax, Intrinsic::UMin],
+            () => return None,
+        };
+        Some(Combiner::Intrinsic(if step > 0 { rising } else { falling }))
+    }
+}

@@ -1,0 +1,217 @@
+//! Settles the VF, the UF and the tail from the user's settings, the loop's hints, its safe distance and the costs.
+
+use crate::build::{self, Request};
+use crate::history::Recorder;
+use crate::legality::scalable;
+use crate::plan::{Plan, Remainder};
+use crate::remark::Remark;
+use crate::vectorize::{Settings, Tail};
+use crate::{Subject, cost};
+use alloc::format;
+use alloc::vec::Vec;
+use vplay_ir::ElementCount;
+use vplay_target::{Architecture, TailMaskStyle};
+
+/// Plans one loop, and collects the remarks on its choices.
+pub(crate) struct Planner<'a, 'r> {
+    pub subject: Subject<'a>,
+    pub settings: &'a Settings,
+    pub first_id: u32,
+    pub remarks: &'r mut Vec<Remark>,
+}
+
+impl<'a> Planner<'a, '_> {
+    /// The optimized plan for the one VF chosen, and the UF to unroll it by.
+    pub fn plan(&mut self, recorder: &mut Recorder) -> Result<(Plan, u32), Remark> {
+        let (hints, span) = (self.subject.candidate.hints, self.subject.span());
+        let (asked_vf, asked_uf) = (self.settings.vf.or(hints.width), self.settings.uf.or(hints.interleave));
+        if self.settings.vf.is_none() {
+            self.check_wanted()?;
+        }
+        let folds = self.folds_tail();
+        let plan = match asked_vf {
+            Some(vf) => self.plan_asked(vf, folds, asked_uf, recorder)?,
+            None => self.plan_cheapest(folds, asked_uf, recorder)?,
+        };
+        let most_uf = (self.most_lanes() / self.lanes(plan.vf())).clamp(1, 16) as u32;
+        let uf = match asked_uf {
+            _ if plan.remainder == Remainder::Folded(TailMaskStyle::ExplicitVectorLength) => 1,
+            Some(uf) => uf.min(most_uf),
+            None => cost::choose_uf(self.subject, &plan).clamp(1, most_uf),
+        };
+        if let Some(asked) = asked_uf.filter(|&asked| asked != uf) {
+            self.note("InterleaveCount", format!("UF lowered from {asked} to {uf}: {}", self.limit_in_words()));
+        }
+        match asked_vf {
+            _ if !plan.vf().is_scalar() || uf > 1 => Ok((plan, uf)),
+            Some(vf) if !vf.is_scalar() => Err(Remark::refusal("UnsafeDep", span, &self.limit_in_words())),
+            Some(_) if self.settings.vf.is_none() => {
+                Err(Remark::refusal("AllDisabled", span, "a pragma asks for a width of 1"))
+            }
+            Some(_) => {
+                Err(Remark::refusal("VectorizationNotBeneficial", span, "VF 1 and UF 1 are the scalar loop itself"))
+            }
+            None => Err(Remark::refusal(
+                "VectorizationNotBeneficial",
+                span,
+                "the cost model finds no VF that beats the scalar loop on this target",
+            )),
+        }
+    }
+
+    fn note(&mut self, code: &'static str, message: alloc::string::String) {
+        self.remarks.push(Remark::analysis(code, self.subject.span(), message));
+    }
+
+    /// Whether the function is compiled for size and no pragma overrides that.
+    fn saves_size(&self) -> bool {
+        let attributes = &self.subject.function.signature.attributes;
+        (attributes.has("optsize") || attributes.has("minsize"))
+            && self.settings.vf.is_none()
+            && self.subject.candidate.hints.enable != Some(true)
+    }
+
+    fn check_wanted(&self) -> Result<(), Remark> {
+        let (candidate, span) = (self.subject.candidate, self.subject.span());
+        if candidate.hints.enable == Some(false) {
+            return Err(Remark::refusal(
+                "MissedExplicitlyDisabled",
+                span,
+                "its metadata turns vectorization off; a fixed VF overrides that",
+            ));
+        }
+        if self.saves_size()
+            && !(candidate.analysis.memory.checks.is_empty() && candidate.analysis.assumptions.is_empty())
+        {
+            return Err(Remark::refusal(
+                "CantVersionLoopWithOptForSize",
+                span,
+                "it needs runtime checks, and the function is compiled for size",
+            ));
+        }
+        Ok(())
+    }
+
+    fn folds_tail(&mut self) -> bool {
+        let candidate = self.subject.candidate;
+        let is_asked = self.settings.tail == Tail::Fold || candidate.hints.folds_tail == Some(true);
+        let obstacle = match candidate.exit {
+            _ if candidate.is_outer => "it is an outer loop",
+            None => "the scalar loop must take its exit",
+            _ if !candidate.early_exits.is_empty() => "it has an early exit",
+            _ => {
+                let is_usual = self.settings.vf.is_none()
+                    && self.subject.target.prefers_tail_folding()
+                    && candidate.hints.folds_tail.is_none();
+                return is_asked || is_usual || self.saves_size();
+            }
+        };
+        if is_asked {
+            self.note("CantFoldTail", format!("the tail is left to a scalar epilogue, not folded: {obstacle}"));
+        }
+        false
+    }
+
+    fn most_lanes(&self) -> u64 {
+        self.subject.candidate.max_safe_lanes().unwrap_or(u64::MAX)
+    }
+
+    /// The most lanes that `vf` can turn out to be.
+    fn lanes(&self, vf: ElementCount) -> u64 {
+        u64::from(vf.min * if vf.scalable { self.subject.target.max_vscale().unwrap_or(1) } else { 1 })
+    }
+
+    fn limit_in_words(&self) -> alloc::string::String {
+        let by_pragma = self.subject.candidate.hints.safe_lanes == Some(self.most_lanes());
+        format!(
+            "{} allows only {} iterations at once",
+            if by_pragma { "safelen" } else { "a dependence through memory" },
+            self.most_lanes()
+        )
+    }
+
+    pub fn request(&self, vf: ElementCount, folds: bool, uf: Option<u32>) -> Request<'a> {
+        let candidate = self.subject.candidate;
+        let style = match self.subject.target.tail_mask_style() {
+            _ if candidate.hands_back => TailMaskStyle::Compare,
+            TailMaskStyle::ExplicitVectorLength if !vf.scalable || uf > Some(1) => TailMaskStyle::Compare,
+            style => style,
+        };
+        let remainder = match candidate.exit {
+            None => Remainder::ScalarAlways,
+            Some(_) if folds => Remainder::Folded(style),
+            Some(_) => Remainder::Scalar,
+        };
+        Request {
+            subject: self.subject,
+            remainder,
+            in_loop_reductions: self.settings.in_loop_reductions,
+            resumption: None,
+            first_id: self.first_id,
+        }
+    }
+
+    fn plan_asked(
+        &mut self,
+        asked: ElementCount,
+        folds: bool,
+        uf: Option<u32>,
+        recorder: &mut Recorder,
+    ) -> Result<Plan, Remark> {
+        let (target, mut vf) = (self.subject.target, asked);
+        if vf.scalable {
+            let least = if target.architecture() == Architecture::Aarch64 { 2 } else { 1 };
+            vf.min = vf
+                .min
+                .min(1 << (self.most_lanes() / self.lanes(ElementCount::scalable(1))).max(1).ilog2().min(6))
+                .max(least);
+            let obstacle = match target.scalable_register_bits() {
+                None => "the target has no scalable vectors",
+                _ if self.lanes(vf) > self.most_lanes() => "at the greatest vscale it would exceed the safe distance",
+                _ => {
+                    let mut attempt = Recorder::new(recorder.steps.is_some());
+                    let plan = build::build(self.request(vf, folds, uf), &[vf], &mut attempt)?;
+                    let Some(obstacle) = scalable::obstacle(&plan, target) else {
+                        if vf != asked {
+                            self.note("VectorizationFactor", format!("VF {asked} is not possible here; using {vf}"));
+                        }
+                        *recorder = attempt;
+                        return Ok(plan);
+                    };
+                    obstacle
+                }
+            };
+            vf = ElementCount::fixed(asked.min);
+            self.note("ScalableVFUnfeasible", format!("VF {asked} is not possible, so {vf} is used: {obstacle}"));
+        }
+        if self.lanes(vf) > self.most_lanes() {
+            vf = ElementCount::fixed(1 << self.most_lanes().ilog2());
+            self.note(
+                "VectorizationFactor",
+                format!("VF lowered from {} to {vf}: {}", asked.min, self.limit_in_words()),
+            );
+        }
+        build::build(self.request(vf, folds, uf), &[vf], recorder)
+    }
+
+    fn plan_cheapest(&mut self, folds: bool, uf: Option<u32>, recorder: &mut Recorder) -> Result<Plan, Remark> {
+        let mut vfs = cost::candidate_vfs(self.subject, self.most_lanes());
+        vfs.retain(|&vf| self.lanes(vf) <= self.most_lanes());
+        let (mut rest, mut plans) = (&vfs[..], Vec::new());
+        while let Some(&first) = rest.first() {
+            let plan = build::build(self.request(first, folds, uf), rest, &mut Recorder::default())?;
+            rest = &rest[plan.vfs.len()..];
+            if !first.scalable || scalable::obstacle(&plan, self.subject.target).is_none() {
+                plans.push(plan);
+            }
+        }
+        let refusal = || Remark::refusal("InvalidCost", self.subject.span(), "no VF has a valid cost on this target");
+        let (index, vf) = cost::choose_vf(self.subject, &plans).ok_or_else(refusal)?;
+        let mut plan = plans.swap_remove(index);
+        if recorder.steps.is_some() {
+            build::build(self.request(vf, folds, uf), &plan.vfs, recorder)?;
+        }
+        plan.vfs = alloc::vec![vf];
+        Ok(plan)
+    }
+}

@@ -1,0 +1,141 @@
+//! The steps that vplay takes and LLVM 22 does not. Each gets a remark, or under `--as-llvm` refuses the loop.
+
+use super::{Candidate, Site};
+use crate::Subject;
+use crate::plan::{Kind, Plan, RecipeId};
+use crate::remark::{Refusal, Remark};
+use alloc::vec::Vec;
+use vplay_analysis::{Combiner, Recurrence, RecurrenceKind, ScanKind};
+use vplay_ir::{Intrinsic, Op, Value};
+
+/// The name under which LLVM refuses the loop, what vplay does instead, and the instruction concerned.
+type Step = (&'static str, &'static str, Option<Value>);
+
+const NO_REDUCTION: &str = "NonReductionValueUsedOutsideLoop";
+
+fn recurrence_step(subject: Subject, recurrence: &Recurrence) -> Option<(&'static str, &'static str)> {
+    let is_single_step = recurrence.chain.len() == 1;
+    Some(match &recurrence.kind {
+        RecurrenceKind::Reduction(reduction) => match reduction.combiner {
+            _ if reduction.is_ordered && !is_single_step => {
+                ("CantReorderFPOps", "a conditional strict floating-point sum is added in order")
+            }
+            _ if reduction.is_ordered && !subject.target.has_ordered_reductions() => (
+                "CantReorderFPOps",
+                "a strict floating-point sum is added in order, which LLVM does not do on this target",
+            ),
+            Combiner::Intrinsic(Intrinsic::UAddSat) => (NO_REDUCTION, "a saturating sum is reduced"),
+            _ => return None,
+        },
+        RecurrenceKind::Extreme(extreme)
+            if extreme.last_wins && extreme.followers.len() == 1 && subject.function[recurrence.phi].ty.is_int() =>
+        {
+            return None;
+        }
+        RecurrenceKind::Extreme(_) => (NO_REDUCTION, "each lane keeps its own best value, and when it found it"),
+        RecurrenceKind::LastValue => (NO_REDUCTION, "each lane keeps the last value that it assigned, and when"),
+        RecurrenceKind::Scan(_, Some(_)) => {
+            (NO_REDUCTION, "a cursor that only some iterations advance is advanced for all lanes at once")
+        }
+        RecurrenceKind::Scan(ScanKind::Linear, _) => {
+            (NO_REDUCTION, "a linear recurrence is computed for all lanes by a scan")
+        }
+        RecurrenceKind::Scan(..) => (NO_REDUCTION, "a running value is computed for all lanes by a scan"),
+        _ => return None,
+    })
+}
+
+fn steps(subject: Subject) -> Vec<Step> {
+    let (function, candidate, target) = (subject.function, subject.candidate, subject.target);
+    let of_recurrence = |recurrence: &Recurrence| {
+        recurrence_step(subject, recurrence).map(|step| (step.0, step.1, Some(recurrence.next)))
+    };
+    let mut steps: Vec<Step> = candidate.recurrences.iter().filter_map(of_recurrence).collect();
+    for site in &candidate.histograms {
+        if !target.has_histogram(function[site.load].ty) {
+            steps.push((
+                "UnsafeDep",
+                "buckets that lanes may share are updated one lane after another",
+                Some(site.store),
+            ));
+        }
+    }
+    if candidate.hands_back && !candidate.early_exits.is_empty() {
+        let has_stores = candidate.analysis.accesses.iter().any(|access| access.is_store);
+        let code = if has_stores { "WritesInEarlyExitLoop" } else { "UnsupportedUncountableLoop" };
+        steps.push((
+            code,
+            "a vector iteration in which a lane exits is handed back to the scalar loop",
+            function.terminator(candidate.early_exits[0]),
+        ));
+    }
+    if candidate.access_order.is_some() {
+        steps.push(("UnsafeDep", "loads and stores are reordered so that every dependence runs forward", None));
+    }
+    steps.extend(
+        candidate.analysis.beyond_llvm.iter().map(|step| ("CantIdentifyArrayBounds", step.description(), None)),
+    );
+    if target.is_divergent() && !candidate.analysis.memory.checks.is_empty() {
+        steps.push((
+            "CantVersionLoopWithDivergentTarget",
+            "pointers are checked for overlap at run time, on a target whose lanes can branch apart",
+            None,
+        ));
+    }
+    let is_opaque_call = |&value: &Value| match &function[value].op {
+        Op::Call(call) => {
+            !call.intrinsic.is_some_and(|known| known.is_lanewise() || known.is_hint())
+                && function.call_attribute(call, "vector-function-abi-variant", |_| ()).is_none()
+        }
+        _ => false,
+    };
+    if let Some(call) = subject.instructions().find(is_opaque_call) {
+        steps.push(("CantVectorizeLibcall", "a function with no vector form is called once per lane", Some(call)));
+    }
+    if candidate.is_outer {
+        steps.push((
+            "UnsupportedOuterLoop",
+            "an outer loop is vectorized, which needs -enable-vplan-native-path",
+            None,
+        ));
+    }
+    steps
+}
+
+/// Under `--as-llvm`, why LLVM would leave the loop scalar.
+pub(super) fn llvms_refusal(site: &Site, candidate: &Candidate) -> Option<Refusal> {
+    let (code, step, culprit) = *site.as_llvm.then(|| steps(site.subject(candidate)))?.first()?;
+    Some(
+        culprit
+            .into_iter()
+            .fold(Refusal::new(code, ["it needs a step that LLVM 22 does not take: ", step].concat()), Refusal::at),
+    )
+}
+
+/// A remark for each step beyond LLVM that `plan` takes.
+pub(crate) fn plan_steps_beyond_llvm(subject: Subject, plan: &Plan) -> Vec<Remark> {
+    let (mut steps, target) = (steps(subject), subject.target);
+    let is_unusual_group = |&recipe: &RecipeId| match &plan[recipe].kind {
+        Kind::Interleave(group) if group.masks_gaps || plan[recipe].is_masked || group.has_length => {
+            !target.forms_masked_interleave_groups()
+        }
+        Kind::Interleave(_) => !target.forms_interleave_groups(),
+        _ => false,
+    };
+    if !subject.candidate.analysis.groups.is_empty()
+        && let Some(group) = plan.loop_recipes().into_iter().find(is_unusual_group)
+    {
+        steps.push((
+            "InterleaveGroup",
+            "strided accesses are fused into a kind of interleave group that LLVM does not form on this target",
+            plan[group].source,
+        ));
+    }
+    let span = |culprit: Option<Value>| {
+        culprit.map(|value| subject.function[value].origin.span).filter(|span| !span.is_none())
+    };
+    steps
+        .into_iter()
+        .map(|(code, step, culprit)| Remark::beyond(code, span(culprit).unwrap_or(subject.span()), step))
+        .collect()
+}

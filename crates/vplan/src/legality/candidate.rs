@@ -1,0 +1,212 @@
+//! A loop that can be vectorized.
+
+use super::Site;
+use super::branches::Branches;
+use super::memory::HistogramSite;
+use crate::hints::Hints;
+use crate::remark::Refusal;
+use alloc::vec::Vec;
+use vplay_analysis::{
+    AliasAnalysis, InductionKind, Location, LoopAnalysis, LoopScopes, Recurrence, RecurrenceKind, Reduction, Step,
+    Stride, TripCount, Unrecognized, find_recurrences, minimal_bit_widths,
+};
+use vplay_ir::{Block, Flags, HashMap, Intrinsic, LoopId, Span, Value};
+
+/// A loop that can be vectorized, with the facts that its plans are built from.
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    /// The loop.
+    pub id: LoopId,
+    /// Its place in the source.
+    pub span: Span,
+    /// The block ahead of it.
+    pub preheader: Block,
+    /// Its first block.
+    pub header: Block,
+    /// Its last block.
+    pub latch: Block,
+    /// Where the vector loop goes when nothing is left; `None` if the scalar loop must do the last iteration.
+    pub exit: Option<Block>,
+    /// The blocks that exit in an iteration that is not known in advance.
+    pub early_exits: Vec<Block>,
+    /// Whether a vector iteration may be handed back to the scalar loop.
+    pub hands_back: bool,
+    /// Whether it holds other loops, which all lanes run in step.
+    pub is_outer: bool,
+    /// What its metadata asks for.
+    pub hints: Hints,
+    /// How long it runs.
+    pub count: TripCount,
+    /// Its inductions, addresses and dependences.
+    pub analysis: LoopAnalysis,
+    /// Its other header PHIs.
+    pub recurrences: Vec<Recurrence>,
+    /// The instructions that need fewer bits than they have.
+    pub bit_widths: HashMap<Value, u32>,
+    pub(crate) branches: Branches,
+    pub(crate) histograms: Vec<HistogramSite>,
+    /// The rank of each access, if they do not run in program order.
+    pub(crate) access_order: Option<HashMap<Value, usize>>,
+    /// The invariant loads that none of its stores can reach.
+    constant_loads: Vec<Value>,
+    declares_scopes: bool,
+}
+
+impl Candidate {
+    /// Sorts out the exits and header PHIs. Memory is not judged yet.
+    pub(super) fn new(site: &Site, mut analysis: LoopAnalysis) -> Result<Candidate, Refusal> {
+        let (function, loops) = (site.function, &site.analyses.loops);
+        let (the_loop, is_outer) = (&loops[site.id], !loops[site.id].children.is_empty());
+        let (Some(preheader), Some(latch)) = (the_loop.preheader, the_loop.latch()) else {
+            return Err(super::branches::not_simplified());
+        };
+        let exits = super::branches::real_exits(site)?;
+        let is_countable = |block: Block| analysis.exits.iter().any(|exit| exit.block == block && exit.count.is_some());
+        let early_exits: Vec<Block> = exits.iter().map(|edge| edge.0).filter(|&block| !is_countable(block)).collect();
+        let count = analysis.count.clone().ok_or_else(|| {
+            let refusal = Refusal::new(
+                "CantComputeNumberOfIterations",
+                "no exit has a count that is known before the loop starts",
+            );
+            exits.iter().filter_map(|edge| function.terminator(edge.0)).fold(refusal, Refusal::at)
+        })?;
+        let mut countable = exits.iter().filter(|edge| is_countable(edge.0));
+        let exit = countable.next().filter(|edge| edge.0 == latch && countable.next().is_none()).map(|edge| edge.1);
+        check_float_inductions(&analysis)?;
+        let recurrences =
+            find_recurrences(function, site.analyses, site.id, &mut analysis, exit).map_err(unrecognized)?;
+        let mut candidate = Candidate {
+            id: site.id,
+            span: site.span,
+            preheader,
+            header: the_loop.header,
+            latch,
+            exit,
+            early_exits,
+            hands_back: false,
+            is_outer,
+            hints: site.hints,
+            count,
+            constant_loads: constant_loads(site, &analysis),
+            analysis,
+            recurrences,
+            bit_widths: if is_outer { HashMap::default() } else { minimal_bit_widths(function, loops, site.id) },
+            branches: Branches::of(site, latch),
+            histograms: Vec::new(),
+            access_order: None,
+            declares_scopes: site
+                .instructions()
+                .any(|value| function[value].op.intrinsic() == Some(Intrinsic::NoAliasScopeDecl)),
+        };
+        candidate.hands_back = candidate.nan_checked().next().is_some()
+            || !candidate.early_exits.is_empty() && !candidate.exits_plainly(site);
+        Ok(candidate)
+    }
+
+    /// Whether it has one early exit, and nothing that a lane past that exit could spoil.
+    fn exits_plainly(&self, site: &Site) -> bool {
+        matches!(self.early_exits[..], [only] if site.analyses.dominators.dominates(only, self.latch))
+            && self.exit.is_some()
+            && self.recurrences.is_empty()
+            && !site.instructions().any(|value| site.subject(self).waits_for_exits(value))
+    }
+
+    /// Its plain reductions.
+    pub fn reductions(&self) -> impl Iterator<Item = (&Recurrence, &Reduction)> {
+        self.recurrences.iter().filter_map(|recurrence| match &recurrence.kind {
+            RecurrenceKind::Reduction(reduction) => Some((recurrence, reduction)),
+            _ => None,
+        })
+    }
+
+    /// The values that hand an iteration back if they are NaN.
+    pub(crate) fn nan_checked(&self) -> impl Iterator<Item = Value> {
+        let links = self.reductions().filter(|found| found.1.needs_nan_fallback).flat_map(|found| &found.0.chain);
+        links.filter_map(|link| if let Step::Combine { operand, .. } = link.step { Some(operand) } else { None })
+    }
+
+    /// Whether a running value is computed across lanes.
+    pub fn has_scans(&self) -> bool {
+        self.recurrences.iter().any(|recurrence| matches!(recurrence.kind, RecurrenceKind::Scan(..)))
+    }
+
+    /// Whether lanes note in which iteration they assigned a value.
+    pub(crate) fn needs_stamps(&self) -> bool {
+        self.recurrences
+            .iter()
+            .any(|recurrence| matches!(recurrence.kind, RecurrenceKind::LastValue | RecurrenceKind::Extreme(_)))
+    }
+
+    /// The greatest safe VF × UF, if there is a limit.
+    pub fn max_safe_lanes(&self) -> Option<u64> {
+        self.analysis.memory.max_safe_lanes.filter(|_| !self.is_outer).into_iter().chain(self.hints.safe_lanes).min()
+    }
+
+    /// Groups move accesses on the strength of program order.
+    pub(crate) fn allows_groups(&self) -> bool {
+        self.access_order.is_none() && !self.is_outer && !self.hands_back
+    }
+
+    pub(crate) fn is_never_overwritten(&self, load: Value) -> bool {
+        self.constant_loads.contains(&load)
+    }
+
+    /// Whether an attachment of this kind still holds for a widened or speculated instruction.
+    pub(crate) fn keeps_metadata(&self, kind: &str) -> bool {
+        // Scopes that the loop declares hold within one iteration only.
+        matches!(kind, "dbg" | "tbaa" | "fpmath" | "nontemporal" | "invariant.load" | "llvm.access.group")
+            || matches!(kind, "alias.scope" | "noalias") && !self.declares_scopes
+    }
+
+    /// LLVM's name for the value from which the scalar loop resumes `phi`.
+    pub(crate) fn resume_name(&self, phi: Value) -> &'static str {
+        match self.recurrences.iter().find(|recurrence| recurrence.phi == phi).map(|recurrence| &recurrence.kind) {
+            None => "bc.resume.val",
+            Some(RecurrenceKind::FixedOrder | RecurrenceKind::Scan(..)) => "scalar.recur.init",
+            Some(_) => "bc.merge.rdx",
+        }
+    }
+}
+
+fn constant_loads(site: &Site, analysis: &LoopAnalysis) -> Vec<Value> {
+    let mut loads =
+        analysis.accesses.iter().filter(|access| !access.is_store && access.stride == Stride::Invariant).peekable();
+    if loads.peek().is_none() || !site.analyses.loops[site.id].children.is_empty() {
+        return Vec::new();
+    }
+    let (function, scopes, mut aliases) =
+        (site.function, LoopScopes::of(site.function, &site.analyses.loops, site.id), AliasAnalysis::default());
+    let mut is_constant = |load: Value| {
+        let mut stores = analysis.accesses.iter().filter(|access| access.is_store);
+        Location::of(function, load).is_some_and(|location| {
+            !stores.any(|store| aliases.may_write_in_loop(function, &scopes, store.instruction, &location))
+        })
+    };
+    loads.map(|access| access.instruction).filter(|&load| is_constant(load)).collect()
+}
+
+fn check_float_inductions(analysis: &LoopAnalysis) -> Result<(), Refusal> {
+    let is_strict =
+        |kind: &InductionKind| matches!(kind, InductionKind::Float { flags, .. } if !flags.contains(Flags::REASSOC));
+    analysis.inductions.iter().find(|induction| is_strict(&induction.kind)).map_or(Ok(()), |induction| {
+        Err(Refusal::new(
+            "CantReorderFPOps",
+            "adding a floating-point step again and again rounds differently from multiplying it",
+        )
+        .at(induction.next))
+    })
+}
+
+fn unrecognized(found: Unrecognized) -> Refusal {
+    let refusal = match found.is_strict_float {
+        true => Refusal::new(
+            "CantReorderFPOps",
+            "lanes would have to reorder strict floating-point operations, which changes the result",
+        ),
+        false => Refusal::new(
+            "NonReductionValueUsedOutsideLoop",
+            "each iteration needs a value from the one before, and it is no induction, reduction or scan",
+        ),
+    };
+    refusal.with(found.culprit, "the step").with(found.phi, "the carried value")
+}

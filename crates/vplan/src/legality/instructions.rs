@@ -1,0 +1,79 @@
+//! Checks that each instruction of a loop has a form that works on several lanes.
+
+use super::Site;
+use crate::remark::Refusal;
+use alloc::format;
+use vplay_ir::{Effects, Function, Intrinsic, Op, Scalar, Type, Value};
+
+const SCALAR_IR: &str = "To get scalar IR, run: clang -O2 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -fno-discard-value-names -S -emit-llvm FILE";
+
+pub(super) fn check(site: &Site) -> Result<(), Refusal> {
+    let function = site.function;
+    if site.hints.is_vectorized {
+        return Err(Refusal::new(
+            "AllDisabled",
+            format!("it is marked as vectorized already, or as the remainder of a loop that is. {SCALAR_IR}"),
+        ));
+    }
+    site.instructions().try_for_each(|value| problem(function, value).map_or(Ok(()), |refusal| Err(refusal.at(value))))
+}
+
+fn is_element(ty: Type) -> bool {
+    !ty.is_vector() && matches!(ty.scalar, Scalar::Int(..=128) | Scalar::Float(_) | Scalar::Pointer(_))
+}
+
+fn problem(function: &Function, value: Value) -> Option<Refusal> {
+    let (instruction, context) = (&function[value], &function.context);
+    let refuse = |code, reason| Some(Refusal::new(code, reason));
+    let types = instruction.operands().iter().map(|&operand| function[operand].ty).chain([instruction.ty]);
+    if types.clone().any(Type::is_vector) {
+        return Some(Refusal::new(
+            "CantVectorizeInstructionReturnType",
+            format!("it works on vectors already. {SCALAR_IR}"),
+        ));
+    }
+    let is_record =
+        |ty| context.fields(ty).is_some_and(|fields| !fields.is_empty() && fields.into_iter().all(is_element));
+    match &instruction.op {
+        Op::Load(access) if !access.is_simple() => {
+            refuse("NonSimpleLoad", "a volatile or atomic load must happen once per iteration, in order")
+        }
+        Op::Store(access) if !access.is_simple() => {
+            refuse("NonSimpleStore", "a volatile or atomic store must happen once per iteration, in order")
+        }
+        Op::Alloca { .. } | Op::Invoke(_) | Op::Opaque(_) | Op::InsertValue(_) | Op::Return => Some(Refusal::new(
+            "CantVectorizeInstruction",
+            format!("`{}` has no vector form", instruction.op.mnemonic()),
+        )),
+        Op::Call(call) => match call.intrinsic {
+            Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd) => refuse(
+                "CantVectorizeInstruction",
+                "each iteration has a variable in memory that lanes would have to share",
+            ),
+            Some(intrinsic) if intrinsic.is_hint() => None,
+            _ if !(function.effects(value) - Effects::TRAPS).is_empty() => {
+                refuse("CantVectorizeLibcall", "a call may touch memory, not return, or depend on other work-items")
+            }
+            _ if instruction.ty.is_void() || !(is_element(instruction.ty) || is_record(instruction.ty)) => {
+                refuse("CantVectorizeInstructionReturnType", "a call's result does not fit in a vector")
+            }
+            _ if !instruction.operands().iter().all(|&operand| is_element(function[operand].ty)) => {
+                refuse("CantVectorizeInstruction", "a call's argument does not fit in a vector")
+            }
+            _ if is_record(instruction.ty)
+                && function.users(value).iter().any(|&user| !matches!(function[user].op, Op::ExtractValue(_))) =>
+            {
+                refuse("CantVectorizeInstructionReturnType", "a call returns a struct that is used whole")
+            }
+            _ => None,
+        },
+        Op::ExtractValue(_) if is_record(function[instruction.operands()[0]].ty) => None,
+        // vplay has no constants of the widest formats, and a reduction needs its identity.
+        Op::Phi if instruction.ty.float_kind().is_some_and(|kind| kind.bits() > 64) => refuse(
+            "CantVectorizeInstructionReturnType",
+            "floating-point numbers wider than a double are not merged or carried across lanes",
+        ),
+        _ if types.into_iter().all(|ty| ty.is_void() || is_element(ty)) => None,
+        _ => refuse("CantVectorizeInstructionReturnType", "a value's type cannot be the element of a vector"),
+    }
+}

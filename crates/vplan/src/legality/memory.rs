@@ -1,0 +1,85 @@
+//! Runs the memory analysis, telling it of the accesses that recipes keep in order by themselves.
+
+use super::{Candidate, Site, branches};
+use crate::remark::Refusal;
+use alloc::format;
+use alloc::vec::Vec;
+use vplay_analysis::{Compacted, DependenceKind, LoopAnalysis, LoopOptions, RecurrenceKind, Stride};
+use vplay_ir::{Function, Op, Value};
+
+/// `*address = *address ⊕ operand`, at an address that lanes may share.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct HistogramSite {
+    pub load: Value,
+    pub update: Value,
+    pub store: Value,
+}
+
+pub(super) fn analyse(site: &Site, options: &LoopOptions) -> Result<Candidate, Refusal> {
+    let analysis =
+        LoopAnalysis::of(site.function, site.analyses, site.id, options).ok_or_else(branches::not_simplified)?;
+    Candidate::new(site, analysis)
+}
+
+/// The loop with its accesses in `order`, which is empty for program order. Its memory may still be unsafe.
+pub(super) fn candidate(site: &Site, order: Vec<Value>) -> Result<Candidate, Refusal> {
+    let mut options = LoopOptions { order, ..LoopOptions::default() };
+    let mut candidate = analyse(site, &options)?;
+    if candidate.analysis.memory.failure.is_some() {
+        let irregular_stores = candidate
+            .analysis
+            .accesses
+            .iter()
+            .filter(|access| access.is_store && !matches!(access.stride, Stride::Constant(_)));
+        let histograms: Vec<HistogramSite> =
+            irregular_stores.filter_map(|access| histogram(site.function, access.instruction)).collect();
+        options.excluded_pairs = histograms.iter().map(|site| (site.load, site.store)).collect();
+        for recurrence in &candidate.recurrences {
+            if let RecurrenceKind::Scan(_, Some(cursor)) = &recurrence.kind {
+                options
+                    .compacted
+                    .extend(cursor.accesses.iter().map(|&access| Compacted { access, counter: recurrence.phi }));
+            }
+        }
+        if !options.excluded_pairs.is_empty() || !options.compacted.is_empty() {
+            candidate = analyse(site, &options)?;
+            candidate.histograms = histograms;
+        }
+    }
+    candidate.access_order = (!options.order.is_empty()).then(|| options.order.iter().copied().zip(0..).collect());
+    Ok(candidate)
+}
+
+fn histogram(function: &Function, store: Value) -> Option<HistogramSite> {
+    let &[update, address] = function.operands(store) else { return None };
+    let is_bucket = |&value: &Value| matches!(function[value].op, Op::Load(_)) && function.operands(value) == [address];
+    let (&[a, b], op) = (function.operands(update), &function[update].op) else { return None };
+    let load = [a, b].into_iter().find(is_bucket)?;
+    let is_plain = (matches!(op, Op::Binary(_)) || op.intrinsic().is_some_and(|intrinsic| intrinsic.is_lanewise()))
+        && function.effects(update).is_empty();
+    let is_private =
+        |value: Value| function.users(value).len() == 1 && function.block_of(value) == function.block_of(store);
+    let has_one_type = function[a].ty == function[b].ty && function[a].ty == function[update].ty;
+    (is_plain && has_one_type && is_private(load) && is_private(update)).then_some(HistogramSite {
+        load,
+        update,
+        store,
+    })
+}
+
+pub(super) fn check(candidate: &Candidate) -> Result<(), Refusal> {
+    let memory = &candidate.analysis.memory;
+    let Some(failure) = &memory.failure else { return Ok(()) };
+    let dependence = memory
+        .dependences
+        .iter()
+        .find(|found| found.kind == DependenceKind::Backward && failure.instructions == [found.source, found.sink]);
+    Err(match (dependence.and_then(|found| found.distance), &failure.instructions[..]) {
+        (Some(distance), &[source, sink]) => {
+            Refusal::new(failure.name, format!("{} (dependence distance {distance})", failure.message))
+                .with(source, "touches it first")
+                .with(sink, "touches it again")
+        }
+        _ => failure.instructions.iter().copied().fold(Refusal::new(failure.name, failure.message), Refusal::at),
+    })
+}

@@ -1,0 +1,28 @@
+//! The VPlan loop vectorizer.
+//!
+//! [`analyze`] decides once per edit which loops are legal. [`vectorize`] then builds, transforms and executes a plan
+//! for each of them, once per slider step.
+
+#![no_std]
+
+extern crate alloc;
+
+mod build;
+pub mod cost;
+mod execute;
+mod factors;
+mod hints;
+mod history;
+mod legality;
+pub mod plan;
+mod remark;
+mod subject;
+mod topological;
+mod transforms;
+mod vectorize;
+
+pub use history::Step;
+pub use legality::{Candidate, FunctionLoops, SourceLoop, analyze};
+pub use remark::{Remark, RemarkKind};
+pub use subject::Subject;
+pub use vectorize::{Epilogue, LoopOutcome, Settings, Tail, VectorLoop, Vectorized, vectorize};

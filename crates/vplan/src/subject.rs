@@ -1,0 +1,83 @@
+//! The loop being vectorized, with everything that is known about it.
+
+use crate::legality::Candidate;
+use vplay_analysis::{Analyses, Stride};
+use vplay_ir::{Block, Effects, Function, Op, Span, Value};
+use vplay_target::Target;
+
+/// A legal loop in its function, for one target.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    /// The scalar function.
+    pub function: &'a Function,
+    /// Its dominators and loops.
+    pub analyses: &'a Analyses,
+    /// The loop.
+    pub candidate: &'a Candidate,
+    /// Whose legality and costs apply.
+    pub target: Target,
+    /// Whether steps that LLVM 22 would not take are left out.
+    pub as_llvm: bool,
+}
+
+impl<'a> Subject<'a> {
+    /// The loop's blocks, in reverse postorder.
+    pub fn blocks(&self) -> &'a [Block] {
+        &self.analyses.loops[self.candidate.id].blocks
+    }
+
+    /// The loop's instructions, in program order.
+    pub fn instructions(&self) -> impl Iterator<Item = Value> + use<'a> {
+        let function = self.function;
+        self.blocks().iter().flat_map(|&block| function.instructions(block))
+    }
+
+    /// The loop's place in the source.
+    pub fn span(&self) -> Span {
+        self.candidate.span
+    }
+
+    /// Whether `value` is an instruction of the loop.
+    pub fn defines(&self, value: Value) -> bool {
+        self.analyses.loops.defines(self.function, self.candidate.id, value)
+    }
+
+    /// Whether an iteration can reach the latch without `instruction`. In an outer loop all lanes branch alike.
+    pub fn is_predicated(&self, instruction: Value) -> bool {
+        let is_skippable = |block| !self.analyses.dominators.dominates(block, self.candidate.latch);
+        !self.candidate.is_outer && self.function.block_of(instruction).is_some_and(is_skippable)
+    }
+
+    /// Whether an instruction that is no load or store can do harm with the operands of a lane that is off.
+    pub fn may_trap(&self, instruction: Value) -> bool {
+        match &self.function[instruction].op {
+            Op::Call(call) => !call.intrinsic.is_some_and(|intrinsic| intrinsic.is_lanewise() || intrinsic.is_hint()),
+            Op::Binary(_) => {
+                self.function.effects(instruction).contains(Effects::TRAPS)
+                    && self.candidate.analysis.invariant(instruction).is_none()
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a load or store must be kept from the lanes that do not reach it.
+    pub fn access_needs_mask(&self, instruction: Value, folds_tail: bool) -> bool {
+        let Some(access) = self.candidate.analysis.access(instruction) else { return true };
+        let is_invariant = access.stride == Stride::Invariant;
+        if !access.is_store && access.is_dereferenceable && (is_invariant || !folds_tail) {
+            return false;
+        }
+        // Some lane is always active, and all would do the same.
+        let is_uniform = is_invariant && !(access.is_store && self.defines(self.function.operands(instruction)[0]));
+        self.is_predicated(instruction) || folds_tail && !is_uniform
+    }
+
+    /// Whether `instruction` may run only once it is known that the iteration is not handed back.
+    pub(crate) fn waits_for_exits(&self, instruction: Value) -> bool {
+        let may_leave_early = !self.candidate.early_exits.is_empty();
+        match self.candidate.analysis.access(instruction) {
+            Some(access) => access.is_store || may_leave_early && !access.is_dereferenceable,
+            None => may_leave_early && self.may_trap(instruction),
+        }
+    }
+}
