@@ -153,9 +153,6 @@ impl<'a> Parser<'a> {
     fn define_global(&mut self, token: Token) -> Result<(Name, bool)> {
         let name = self.symbol_name(token);
         self.spend(512)?;
-        if name.is_empty() {
-            return error(token.span(), "a global's name cannot be empty");
-        }
         if self.symbols.defined.insert(name.clone()) {
             return Ok((name, true));
         }

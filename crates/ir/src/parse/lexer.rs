@@ -200,6 +200,7 @@ impl<'a> Lexer<'a> {
 
     fn named(&self, kind: Kind, sigil: usize) -> (Kind, usize) {
         let end = match kind {
+            Kind::Global | Kind::Comdat if self.text[sigil + 1..].starts_with("\"\"") => sigil + 1,
             _ if self.byte(sigil + 1) == b'"' => return self.quoted(kind, sigil + 1),
             Kind::Global | Kind::Comdat if self.is_demangled => demangled::name_end(self.text, sigil),
             _ => self.name_end(sigil + 1),

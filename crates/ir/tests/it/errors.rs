@@ -41,6 +41,7 @@ fn at_the_top_level() {
         ("define flaot @f() {\nret void\n}", "flaot", "expected a type"),
         ("%x = add i32 1, 2", "%x", "must stand in a function"),
         ("declare void @f()\ndeclare void @f()", "@f", "defined twice"),
+        ("@g = global ptr @\"\"", "@", "expected a value of type `ptr`"),
         ("%t = type { [2 x %t] }", "%t", "contains itself"),
         ("!0 = !{}\n!0 = !{}", "!0", "defined twice"),
         ("@g = global [2 x i8] [i8 1]", "[i8 1]", "the type has 2 elements, but this has 1"),
