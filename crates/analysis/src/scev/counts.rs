@@ -1,7 +1,7 @@
 //! Counts the iterations for which a comparison holds.
 
 use super::compare::{is_greater, is_strict, less};
-use super::{Extreme, Range, ScalarEvolution, Scev};
+use super::{Assumption, Extreme, Range, ScalarEvolution, Scev};
 use vplay_ir::{Function, IntPredicate, Op, Value};
 
 /// A number of iterations.
@@ -49,6 +49,8 @@ impl ScalarEvolution {
     ) -> Option<Count> {
         let (left, right) = (self.comparable(function, values[0])?, self.comparable(function, values[1])?);
         let (left, right) = (self.assume_affine(left)?, self.assume_affine(right)?);
+        // That the loop must end here proves nothing about a value that is only assumed not to wrap within the count.
+        let is_sole = is_sole && !self.assumptions.iter().any(|made| matches!(made, Assumption::NoWrap { .. }));
         let mut test = Comparison { predicate, left, right, values, is_sole };
         if self.is_invariant(left) {
             (test.predicate, test.left, test.right) = (predicate.swapped(), right, left);

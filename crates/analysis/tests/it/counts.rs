@@ -56,6 +56,14 @@ fn assumes_what_keeps_a_counter_from_wrapping() {
 }
 
 #[test]
+fn a_counter_that_may_wrap_may_also_step_over_its_end() {
+    let assumptions = stepping("ne i32 %d, 0", "add i32 %i, 3", "ne i64 %long, %wide").assumptions();
+    assert_eq!(assumptions, ["no wrap {(3 + %a),+,3}<nuw>"]);
+    let assumptions = stepping("ne i32 %d, 0", "add i32 %i, 6", "ne i64 %long, %wide").assumptions();
+    assert!(assumptions.len() == 2 && assumptions[1].contains(" eq "), "{assumptions:?}");
+}
+
+#[test]
 fn a_division_inside_the_loop_can_be_its_bound() {
     let found = stepping("ne i32 %d, 0", "add nsw i32 %i, 1", "ne i32 %i, %quotient");
     assert!(found.trips().contains("%quotient"));

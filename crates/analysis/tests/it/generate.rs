@@ -160,13 +160,13 @@ pub fn random_loop(seed: u64) -> String {
         it.pools[1].fixed.push(wide);
     }
     it.compute_some(3, false);
-    for guard in 0..it.random.below(3) {
+    for guard in 0..it.random.pick(&[0, 0, 1, 1, 2]) {
         let condition = it.condition(false);
         writeln!(it.text, "  br i1 {condition}, label %guard{guard}, label %done\nguard{guard}:").unwrap();
     }
     it.compute_some(2, false);
     it.text += "  br label %preheader\npreheader:\n  br label %loop\nloop:\n";
-    let mut increments = Vec::new();
+    let (mut increments, mut falls) = (Vec::new(), Vec::new());
     for (kind, ty) in TYPES.iter().enumerate() {
         let start = if it.random.below(3) == 0 { "0".into() } else { it.fixed(kind) };
         let step = if it.random.below(6) == 0 {
@@ -176,6 +176,7 @@ pub fn random_loop(seed: u64) -> String {
         };
         writeln!(it.text, "  %i{kind} = phi {ty} [ {start}, %preheader ], [ %next{kind}, %latch ]").unwrap();
         let (op, flags) = (it.random.pick(&["add", "add", "add", "sub"]), it.random.pick(WRAP_FLAGS));
+        falls.push(step.starts_with('-') != (op == "sub"));
         increments.push(format!("  %next{kind} = {op} {flags} {ty} %i{kind}, {step}\n"));
         it.pools[kind].moving.extend([format!("%i{kind}"), format!("%i{kind}"), format!("%next{kind}")]);
     }
@@ -204,6 +205,17 @@ pub fn random_loop(seed: u64) -> String {
         let (length, predicate) = (it.fixed(1), it.random.pick(PREDICATES));
         let end = it.define(format!("getelementptr {usual}, ptr %q, i24 {length}"));
         it.define(format!("icmp {predicate} ptr %walk.next, {end}"))
+    } else if it.random.below(4) > 0 {
+        // Most tests face the way that their counter moves, or few loops would run for long.
+        let (kind, sign) = (it.random.below(2), it.random.pick(&["s", "u"]));
+        let (order, counter) = (if falls[kind] { "g" } else { "l" }, it.random.pick(&["%i", "%next", "%next"]));
+        let predicate = it.random.pick(&[format!("{sign}{order}t"), format!("{sign}{order}e"), "ne".into()]);
+        let (mut counter, end) = (format!("{counter}{kind}"), it.random.below(2).max(kind));
+        if end > kind {
+            counter = it.define(format!("{}ext i8 {counter} to i24", if sign == "s" { "s" } else { "z" }));
+        }
+        let bound = it.fixed(end);
+        it.define(format!("icmp {predicate} {} {counter}, {bound}", TYPES[end]))
     } else {
         it.condition(true)
     };

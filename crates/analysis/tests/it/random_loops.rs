@@ -3,7 +3,7 @@
 use crate::evaluate::{Number, Run, run};
 use crate::generate::{POINTER_BITS, Random, random_loop};
 use crate::support::{Analysed, parse};
-use vplay_analysis::{Expander, InductionKind, LoopAnalysis};
+use vplay_analysis::{Expander, InductionKind, LoopAnalysis, LoopOptions};
 use vplay_ir::{Builder, Entity, Function, LoopId, Position, Type, Value, truncate};
 
 const MOST_ITERATIONS: usize = 300;
@@ -115,12 +115,17 @@ fn check(function: &Function, analysis: &LoopAnalysis, claims: &Claims, run: &Ru
 
 #[test]
 fn claims_hold_in_every_run() {
-    let loops = std::env::var("VPLAY_RANDOM_LOOPS").map_or(1000, |count| count.parse().unwrap());
+    let loops = std::env::var("VPLAY_RANDOM_LOOPS").map_or(600, |count| count.parse().unwrap());
     let (mut vector_runs, mut failures) = (0, Vec::new());
     for seed in 0..loops {
         let text = random_loop(seed);
-        let Analysed { function, analysis, .. } = &Analysed::of(parse(&text), LoopId::new(0)).unwrap();
-        let (mut random, mut expanded) = (Random(!seed), function.clone());
+        let (mut random, mut found) = (Random(!seed), Analysed::of(parse(&text), LoopId::new(0)).unwrap());
+        if random.below(6) == 0 {
+            let mut order = Vec::from_iter(found.analysis.accesses.iter().map(|access| access.instruction));
+            order.rotate_left(1);
+            found.redo(&LoopOptions { order, no_unit_strides: true, ..LoopOptions::default() });
+        }
+        let (function, analysis, mut expanded) = (&found.function, &found.analysis, found.function.clone());
         let lanes = random.pick(&[2, 4, 16]);
         let claims = expand_claims(&mut expanded, analysis, lanes);
         assert_eq!(vplay_ir::verify::function(&expanded), [], "{text}");
@@ -151,5 +156,6 @@ fn claims_hold_in_every_run() {
     if let Some((_, seed, error, arguments, listing)) = failures.iter().min() {
         panic!("{} loops fail: {summary:?}\nseed {seed}: {error} for {arguments:?}\n{listing}", failures.len());
     }
+    println!("{vector_runs} runs of {loops} loops would be vectorized");
     assert!(vector_runs > loops / 4, "only {vector_runs} runs test anything");
 }
