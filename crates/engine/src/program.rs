@@ -108,10 +108,7 @@ impl Program {
 
 fn read(text: &str, language: Language, machine: Machine, fast_math: bool) -> (Option<Module>, Vec<ir::Diagnostic>) {
     match language {
-        Language::C => {
-            let _ = fast_math;
-            (None, alloc::vec![ir::Diagnostic::error("no-c", ir::Span::NONE, "C is not read yet")])
-        }
+        Language::C => vplay_c::compile(text, &vplay_c::Options { target: machine, fast_math }),
         Language::Llvm => {
             parse_with(text, Some(DefaultTarget { triple: machine.triple(), layout: machine.data_layout_text() }))
         }

@@ -1,0 +1,7 @@
+#undef assert
+#ifdef NDEBUG
+#define assert(...) ((void)0)
+#else
+#define assert(...) ((__VA_ARGS__) ? (void)0 : __builtin___assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __func__))
+#endif
+#define static_assert _Static_assert

@@ -1,0 +1,6 @@
+typedef unsigned long size_t;
+typedef long ptrdiff_t;
+typedef __WCHAR_TYPE__ wchar_t;
+typedef struct { long long __integer; long double __real_number; } max_align_t;
+#define NULL ((void *)0)
+#define offsetof(type, member) __builtin_offsetof(type, member)

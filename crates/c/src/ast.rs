@@ -1,0 +1,434 @@
+//! The checked program: every expression has its type, every conversion is explicit, and constants are folded.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::ops::{Index, IndexMut};
+
+use crate::lex::{Real, Symbol};
+use crate::library::Library;
+use crate::report::Loc;
+use crate::types::{BitField, Type, Types};
+
+pub struct Program {
+    pub types: Types,
+    pub exprs: Vec<Expr>,
+    pub stmts: Vec<Stmt>,
+    pub locals: Vec<Local>,
+    pub globals: Vec<Global>,
+    pub labels: Vec<Label>,
+    /// The functions with a body, in source order.
+    pub definitions: Vec<Definition>,
+}
+
+macro_rules! arenas {
+    ($($id:ident $item:ident $field:ident $add:ident;)*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub struct $id(pub u32);
+
+        impl Index<$id> for Program {
+            type Output = $item;
+            fn index(&self, id: $id) -> &$item {
+                &self.$field[id.0 as usize]
+            }
+        }
+
+        impl IndexMut<$id> for Program {
+            fn index_mut(&mut self, id: $id) -> &mut $item {
+                &mut self.$field[id.0 as usize]
+            }
+        }
+
+        impl Program {
+            pub fn $add(&mut self, item: $item) -> $id {
+                self.$field.push(item);
+                $id(self.$field.len() as u32 - 1)
+            }
+        }
+    )*};
+}
+
+arenas! {
+    ExprId Expr exprs add_expr;
+    StmtId Stmt stmts add_stmt;
+    LocalId Local locals add_local;
+    GlobalId Global globals add_global;
+    LabelId Label labels add_label;
+}
+
+pub struct Expr {
+    pub kind: ExprKind,
+    pub ty: Type,
+    pub loc: Loc,
+    /// Whether it designates an object or a function.
+    pub lvalue: bool,
+}
+
+/// A folded number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Constant {
+    /// Extended by the sign of its type.
+    Int(i128),
+    Float(f64),
+    /// A finite number of a type wider than `double`: whether it is negative, and its magnitude.
+    Wide(bool, Real),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    Shl,
+    Shr,
+    And,
+    Or,
+    Xor,
+    Lt,
+    Gt,
+    Le,
+    Ge,
+    Eq,
+    Ne,
+}
+
+impl BinaryOp {
+    pub fn compares(self) -> bool {
+        self as u8 >= BinaryOp::Lt as u8
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOp {
+    Negate,
+    /// `~`, which conjugates a complex number.
+    Complement,
+    Not,
+}
+
+/// How an update is spelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fixity {
+    Infix,
+    Prefix,
+    Postfix,
+}
+
+pub enum ExprKind {
+    Error,
+    Constant(Constant),
+    Local(LocalId),
+    Global(GlobalId),
+    /// A compound literal inside a function, which initializes its object each time it is reached.
+    Literal(LocalId),
+    Deref(ExprId),
+    /// A pointer and an integer.
+    Index(ExprId, ExprId),
+    /// A struct or union and the index of a field; or a complex number and 0 or 1.
+    Member(ExprId, u32),
+    /// A vector and an integer.
+    Lane(ExprId, ExprId),
+    Swizzle(ExprId, Box<[u8]>),
+    Load(ExprId),
+    /// The address of an object or function.
+    AddressOf(ExprId),
+    /// The address of an array's first element.
+    Decay(ExprId),
+    /// To the type of this expression. A vector converts lane by lane, and a lane's value fills one.
+    Convert(ExprId),
+    /// The same bits, as the type of this expression.
+    Reinterpret(ExprId),
+    /// A vector from its lanes and shorter vectors, or a complex number from its parts.
+    Compose(Box<[ExprId]>),
+    Unary(UnaryOp, ExprId),
+    /// The operands have one type, but for a pointer and an integer, or a complex and a real number.
+    Binary(BinaryOp, ExprId, ExprId),
+    /// `&&` if the flag is set, else `||`, over at least two operands.
+    Logical(bool, Vec<ExprId>),
+    Conditional(ExprId, ExprId, ExprId),
+    /// Comma operators.
+    Sequence(Vec<ExprId>),
+    Assign(ExprId, ExprId),
+    /// A compound assignment, `++` or `--`. The target's value is converted to `working` first.
+    Update {
+        op: BinaryOp,
+        fixity: Fixity,
+        target: ExprId,
+        operand: ExprId,
+        working: Type,
+    },
+    Call(ExprId, Box<[ExprId]>),
+    Builtin(Builtin, Box<[ExprId]>),
+    /// GNU's `({ ... })`: the statements, and the last one's value.
+    Statements(Box<[StmtId]>, Option<ExprId>),
+    /// The bytes in an array type of variable size.
+    SizeOf(Type),
+}
+
+/// An operation that C spells as a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Builtin {
+    /// A call of the intrinsic with this name, without `llvm.` and without types.
+    Intrinsic(&'static str),
+    /// `memcpy`, `memmove` or `memset`.
+    Memory(&'static str),
+    /// Two operands and a pointer to the result.
+    Overflow(BinaryOp),
+    /// `atomicrmw` with this operation, and whether it is relaxed.
+    Atomic(&'static str, bool),
+    /// A barrier of a work-group, with its fences.
+    Barrier,
+    Alloca,
+    Unreachable,
+}
+
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub loc: Loc,
+    /// Whether a label is in it, so that it can run without its start being reached.
+    pub labelled: bool,
+}
+
+pub enum StmtKind {
+    Expr(ExprId),
+    Declare(LocalId),
+    Block(Box<[StmtId]>),
+    /// The conditions and bodies of an `if` and its `else if`s, then the last `else`.
+    If(Box<[(ExprId, StmtId)]>, Option<StmtId>),
+    Loop(Box<Loop>),
+    Switch(Box<Switch>),
+    Label(LabelId),
+    Goto(LabelId),
+    Break,
+    Continue,
+    Return(Option<ExprId>),
+    /// A pragma that holds to the end of its block.
+    FloatMode(FloatMode),
+}
+
+pub struct Label {
+    /// Empty for `case` and `default`.
+    pub name: Symbol,
+    pub is_default: bool,
+}
+
+pub struct Switch {
+    pub value: ExprId,
+    pub body: StmtId,
+    pub cases: Vec<(i128, LabelId)>,
+    pub default: Option<LabelId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LoopKind {
+    For,
+    While,
+    Do,
+}
+
+pub struct Loop {
+    pub kind: LoopKind,
+    pub condition: Option<ExprId>,
+    pub step: Option<ExprId>,
+    pub body: StmtId,
+    pub hints: LoopHints,
+    /// Locals from this one on are declared inside the loop.
+    pub first_local: LocalId,
+}
+
+/// What the pragmas before a loop ask for.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct LoopHints {
+    pub vectorize: Option<bool>,
+    pub width: Option<u32>,
+    pub scalable: Option<bool>,
+    pub interleave: Option<u32>,
+    pub predicate: Option<bool>,
+    /// Its iterations are promised not to depend on each other through memory.
+    pub parallel: bool,
+    pub safe_length: Option<u32>,
+    /// `enable`, `disable` or `full`.
+    pub unroll: Option<&'static str>,
+    pub unroll_count: Option<u32>,
+    pub distribute: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Contraction {
+    Off,
+    /// Within an expression, as `llvm.fmuladd`.
+    On,
+    /// Anywhere, as the `contract` flag.
+    Fast,
+}
+
+/// What pragmas allow floating-point arithmetic; `None` leaves it to the options.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FloatMode {
+    pub contraction: Option<Contraction>,
+    pub reassociate: Option<bool>,
+    pub reciprocal: Option<bool>,
+}
+
+/// One scalar, or one whole struct, of an initializer. What no element covers is zero.
+#[derive(Clone, Copy)]
+pub struct Element {
+    /// In bytes from the start of the object.
+    pub offset: u64,
+    pub bits: Option<BitField>,
+    pub value: ExprId,
+}
+
+/// A parameter, an automatic variable or a temporary.
+pub struct Local {
+    pub name: Symbol,
+    pub ty: Type,
+    pub loc: Loc,
+    /// The least alignment that an attribute asks for, else 1.
+    pub align: u64,
+    /// In order of offset.
+    pub initializer: Option<Box<[Element]>>,
+    /// Whether it is the target of a plain assignment, or has its address taken.
+    pub rebound: bool,
+    /// For a parameter `[static N]`, the bytes that it points to at least.
+    pub dereferenceable: u64,
+}
+
+bitflags::bitflags! {
+    /// What specifiers and attributes say about a function or variable.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Traits: u16 {
+        const INLINE = 1;
+        const ALWAYS_INLINE = 1 << 1;
+        const NO_INLINE = 1 << 2;
+        const NO_RETURN = 1 << 3;
+        const CONST = 1 << 4;
+        const PURE = 1 << 5;
+        const MALLOC = 1 << 6;
+        const WEAK = 1 << 7;
+        const KERNEL = 1 << 8;
+        const CONVERGENT = 1 << 9;
+        const THREAD_LOCAL = 1 << 10;
+        /// HIP's `__shared__`.
+        const SHARED = 1 << 11;
+        /// HIP's `__constant__`.
+        const HOST_SET = 1 << 12;
+        const COLD = 1 << 13;
+        /// OpenCL's `local`, on the variable itself.
+        const LOCAL = 1 << 14;
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Linkage {
+    External,
+    /// Declared `inline` everywhere, and never `extern`.
+    Inline,
+    Internal,
+    /// A string literal, which may share its address.
+    Literal,
+    /// A compound literal outside a function.
+    CompoundLiteral,
+}
+
+/// A function, or an object with static storage.
+pub struct Global {
+    /// Its name in the output, which may still need a suffix if the linkage is not external.
+    pub name: Symbol,
+    pub ty: Type,
+    pub loc: Loc,
+    pub linkage: Linkage,
+    pub traits: Traits,
+    pub align: u64,
+    pub defined: bool,
+    /// In order of offset.
+    pub initializer: Option<Box<[Element]>>,
+    /// What the standard says of the function with this name and type.
+    pub library: Option<Library>,
+    /// How often it is named, and how often that is to call it.
+    pub uses: u32,
+    pub calls: u32,
+    /// The least and the most work-items in a kernel's work-group.
+    pub group_size: Option<(u32, u32)>,
+}
+
+impl Global {
+    /// Whether it is a string or compound literal.
+    pub fn is_literal(&self) -> bool {
+        matches!(self.linkage, Linkage::Literal | Linkage::CompoundLiteral)
+    }
+}
+
+pub struct Definition {
+    pub function: GlobalId,
+    pub parameters: Vec<LocalId>,
+    /// Starts by setting the lengths of the parameters' array types.
+    pub body: Vec<StmtId>,
+    pub float_mode: FloatMode,
+    /// The closing brace.
+    pub end: Loc,
+}
+
+/// The address of an object with static storage plus an offset in bytes; without an object, a plain number.
+#[derive(Clone, Copy)]
+pub struct Address {
+    pub base: Option<GlobalId>,
+    pub offset: i64,
+}
+
+impl Program {
+    pub fn constant(&self, expr: ExprId) -> Option<Constant> {
+        if let ExprKind::Constant(constant) = self[expr].kind { Some(constant) } else { None }
+    }
+
+    pub fn int_constant(&self, expr: ExprId) -> Option<i128> {
+        if let Some(Constant::Int(value)) = self.constant(expr) { Some(value) } else { None }
+    }
+
+    /// The field that `expr` selects, if it is a bit-field.
+    pub fn bit_field(&self, expr: ExprId) -> Option<BitField> {
+        let ExprKind::Member(base, index) = self[expr].kind else { return None };
+        self.types.as_record(self[base].ty)?.fields[index as usize].bits
+    }
+
+    /// The value of a pointer that is known when the program is linked.
+    pub fn address(&self, mut expr: ExprId) -> Option<Address> {
+        let mut offset = 0i64;
+        let scaled = |pointer: ExprId, index: ExprId| {
+            let element = self.types.pointee(self[pointer].ty).filter(|&ty| !self.types.is_variable(ty))?;
+            Some((self.int_constant(index)? as i64).wrapping_mul(self.types.size(element) as i64))
+        };
+        for _ in 0..crate::limits::TREE_DEPTH {
+            let (inner, step) = match self[expr].kind {
+                ExprKind::Global(global) if !self[global].traits.contains(Traits::THREAD_LOCAL) => {
+                    return Some(Address { base: Some(global), offset });
+                }
+                ExprKind::Constant(Constant::Int(value)) => {
+                    return Some(Address { base: None, offset: offset.wrapping_add(value as i64) });
+                }
+                ExprKind::AddressOf(inner) | ExprKind::Decay(inner) | ExprKind::Deref(inner) => (inner, 0),
+                ExprKind::Convert(inner) if self.types.is_pointer(self[expr].ty) => (inner, 0),
+                ExprKind::Index(pointer, index) | ExprKind::Binary(BinaryOp::Add, pointer, index) => {
+                    (pointer, scaled(pointer, index)?)
+                }
+                ExprKind::Binary(BinaryOp::Sub, pointer, index) => (pointer, scaled(pointer, index)?.wrapping_neg()),
+                ExprKind::Member(base, index) if self[expr].lvalue => {
+                    (base, self.types.as_record(self[base].ty)?.fields[index as usize].offset as i64)
+                }
+                _ => return None,
+            };
+            (expr, offset) = (inner, offset.wrapping_add(step));
+        }
+        None
+    }
+
+    /// Whether `expr` can initialize an object with static storage.
+    pub fn is_static(&self, expr: ExprId) -> bool {
+        match &self[expr].kind {
+            ExprKind::Constant(_) | ExprKind::Error => true,
+            ExprKind::Compose(parts) => parts.iter().all(|&part| self.constant(part).is_some()),
+            _ => self.types.is_pointer(self[expr].ty) && self.address(expr).is_some(),
+        }
+    }
+}

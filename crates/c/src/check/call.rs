@@ -1,0 +1,116 @@
+//! Calls, and the declarations of library functions.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use super::Checker;
+use crate::ast::{ExprId, ExprKind, GlobalId, Linkage};
+use crate::lex::Symbol;
+use crate::library::{self, Library};
+use crate::report::Loc;
+use crate::types::{IntKind, Qualifiers, Signature, Type};
+
+impl Checker<'_> {
+    /// The type that a signature's letters spell. `*` before a letter makes a pointer, `&` a pointer to const, and
+    /// a last `.` stands for further arguments.
+    pub(super) fn library_type(&mut self, known: &Library) -> Type {
+        let mut types = Vec::new();
+        for code in known.signature.trim_end_matches('.').split_inclusive(char::is_alphabetic) {
+            let (pointers, letter) = code.split_at(code.len() - 1);
+            let mut ty = match letter {
+                "v" => Type::VOID,
+                "B" => Type::BOOL,
+                "c" => Type::CHAR,
+                "b" => Type::int(IntKind::UChar),
+                "s" => Type::int(IntKind::UShort),
+                "i" => Type::INT,
+                "u" => Type::UNSIGNED,
+                "l" => Type::LONG,
+                "z" => Type::SIZE,
+                "L" => Type::int(IntKind::LongLong),
+                "U" => Type::int(IntKind::ULongLong),
+                "f" => Type::FLOAT,
+                "d" => Type::DOUBLE,
+                _ => Type::float(known.float),
+            };
+            for pointer in pointers.chars() {
+                ty.qualifiers.set(Qualifiers::CONST, pointer == '&');
+                ty = self.types_mut().pointer(ty);
+            }
+            types.push(ty);
+        }
+        let (result, variadic) = (types.remove(0), known.signature.ends_with('.'));
+        self.types_mut().function(Signature { result, parameters: types.into(), variadic, prototyped: true })
+    }
+
+    /// Declares the library function that an undeclared name stands for.
+    pub(super) fn library_function(&mut self, name: Symbol, loc: Loc) -> Option<GlobalId> {
+        if let Some(&function) = self.library.get(&name) {
+            return Some(function);
+        }
+        let text = self.names.shared(name);
+        let on_gpu = self.types().platform.is_gpu();
+        let known = library::find(&text).filter(|_| on_gpu || !text.starts_with("__builtin_amdgcn_"))?;
+        let plain = text.strip_prefix("__builtin_");
+        if plain.is_none() && self.dialect.is_plain() && &*text != "alloca" && !self.included.contains(&known.header) {
+            self.included.push(known.header);
+            self.report.missing_include(known.header, &text, loc);
+        }
+        let (ty, symbol) = (self.library_type(&known), plain.map_or(name, |plain| self.names.intern(plain)));
+        let same = |earlier: &GlobalId| self.program[*earlier].ty == ty && self.program[*earlier].library.is_some();
+        let function = self.linked.get(&symbol).copied().filter(same).unwrap_or_else(|| {
+            let function = self.new_global(symbol, ty, Linkage::External, Loc::default());
+            self.program[function].library = Some(known);
+            self.linked.entry(symbol).or_insert(function);
+            function
+        });
+        self.library.insert(name, function);
+        Some(function)
+    }
+
+    /// Calls the function that `name` stands for.
+    pub fn call_named(&mut self, name: &str, arguments: Vec<ExprId>, loc: Loc) -> ExprId {
+        let name = self.names.intern(name);
+        let callee = self.identifier(name, loc);
+        self.call(callee, arguments, loc)
+    }
+
+    pub fn call(&mut self, callee: ExprId, mut arguments: Vec<ExprId>, loc: Loc) -> ExprId {
+        let direct = if let ExprKind::Global(global) = self.program[callee].kind { Some(global) } else { None };
+        let callee = self.value(callee);
+        let function = self.types().pointee(self.ty(callee)).unwrap_or(Type::ERROR);
+        let Some(signature) = self.types().signature(function) else {
+            return self.mistyped(self.loc(callee), "{} is not a function", &[self.ty(callee)]);
+        };
+        let (result, wanted, given) = (signature.result, signature.parameters.len(), arguments.len());
+        if given < wanted || (given > wanted && signature.prototyped && !signature.variadic) {
+            let message = format!("this function takes {wanted} argument(s), but is given {given}");
+            let declared = direct.map_or(Loc::default(), |global| self.program[global].loc);
+            self.report.conflict("type", loc, message, declared, "declared here");
+            return self.poisoned(loc);
+        }
+        let parameters = signature.parameters.clone();
+        for (index, argument) in arguments.iter_mut().enumerate() {
+            *argument = match parameters.get(index) {
+                Some(&ty) => self.coerce(*argument, ty),
+                None => self.promote_argument(*argument),
+            };
+        }
+        if arguments.iter().any(|&argument| self.ty(argument).is_error())
+            || (!result.is_void() && !self.require_complete(result, loc))
+        {
+            return self.poisoned(loc);
+        }
+        if let Some(global) = direct.filter(|&global| self.program[global].ty.is(function)) {
+            self.program[global].calls += 1;
+            if let Some(known) = self.program[global].library.filter(|_| !self.program[global].defined)
+                && given >= wanted
+                && self.types().signature(function).is_some_and(|signature| signature.prototyped)
+                && let Some(expanded) = self.expand_library(known.form, &arguments, result, loc)
+            {
+                return expanded;
+            }
+        }
+        self.rvalue(ExprKind::Call(callee, arguments.into()), result, loc)
+    }
+}

@@ -1,0 +1,206 @@
+//! Expressions that designate objects: names, `*`, `&`, subscripts and members.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use super::{Checker, Meaning};
+use crate::ast::{ExprId, ExprKind, GlobalId};
+use crate::lex::Symbol;
+use crate::preprocess::headers;
+use crate::report::Loc;
+use crate::types::{Kind, Type};
+
+impl Checker<'_> {
+    pub fn identifier(&mut self, name: Symbol, loc: Loc) -> ExprId {
+        match self.scopes.meaning(name) {
+            Some(Meaning::Local(local)) => self.lvalue(ExprKind::Local(local), self.program[local].ty, loc),
+            Some(Meaning::Global(global)) => self.global(global, loc),
+            Some(Meaning::Enumerator(value, ty)) => self.int(value, ty, loc),
+            Some(Meaning::Type(_)) => self.invalid(loc, format!("`{}` is a type, not a value", self.names.text(name))),
+            Some(Meaning::Unknown) => self.poisoned(loc),
+            None => match (self.names.text(name), self.function) {
+                ("__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__", Some(function)) => {
+                    let units = self.names.text(self.program[function].name).bytes().map(u32::from).collect();
+                    self.string_object(Type::CHAR, units, loc)
+                }
+                _ => match self.library_function(name, loc) {
+                    Some(function) => self.global(function, loc),
+                    None => {
+                        self.undeclared(name, loc, false);
+                        self.scopes.bind(name, false, Meaning::Unknown, loc);
+                        self.poisoned(loc)
+                    }
+                },
+            },
+        }
+    }
+
+    /// Whether `name` is a variable that lives in memory: an array, a struct, or one with static storage.
+    pub fn names_memory(&self, name: Symbol) -> bool {
+        match self.scopes.meaning(name) {
+            Some(Meaning::Local(local)) => self.types().is_aggregate(self.program[local].ty),
+            meaning => matches!(meaning, Some(Meaning::Global(_))),
+        }
+    }
+
+    pub fn global(&mut self, global: GlobalId, loc: Loc) -> ExprId {
+        self.program[global].uses += 1;
+        self.lvalue(ExprKind::Global(global), self.program[global].ty, loc)
+    }
+
+    /// Reports a name that means nothing, where a type or a value was expected.
+    pub fn undeclared(&mut self, name: Symbol, loc: Loc, is_type: bool) {
+        let text = self.names.text(name);
+        let known = |header: &&str| self.report.missing_headers.iter().any(|(missing, ..)| missing == header);
+        if let Some(header) = headers::defining(text).filter(|header| !known(header)) {
+            self.report.missing_headers.push((header, name, loc));
+        }
+        let reserved =
+            ["__builtin_", "__atomic_", "__sync_", "_mm_", "_mm256_", "_mm512_", "__m128", "__m256", "__m512"];
+        if reserved.iter().any(|prefix| text.starts_with(prefix)) {
+            let what = if text.starts_with("__builtin_va_") { "`va_list`".into() } else { format!("`{text}`") };
+            return self.report.unsupported(loc, &what);
+        }
+        let message = match self.scopes.find(name, true) {
+            Some(_) if is_type => format!("`{text}` is a tag, so `struct`, `union` or `enum` must come before it"),
+            _ if is_type => format!("unknown type name `{text}`"),
+            _ => format!("`{text}` is not declared"),
+        };
+        self.report.error("undeclared", loc, message);
+    }
+
+    pub fn address_of(&mut self, expr: ExprId, loc: Loc) -> ExprId {
+        let ty = self.ty(expr);
+        match self.program[expr].kind {
+            _ if !self.program[expr].lvalue => return self.mistyped(loc, "a value of type {} has no address", &[ty]),
+            _ if self.program.bit_field(expr).is_some() => return self.invalid(loc, "a bit-field has no address"),
+            ExprKind::Lane(..) | ExprKind::Swizzle(..) => return self.invalid(loc, "a vector's lane has no address"),
+            ExprKind::Local(local) => self.program[local].rebound = true,
+            _ => {}
+        }
+        let pointer = self.types_mut().pointer(ty);
+        self.rvalue(ExprKind::AddressOf(expr), pointer, loc)
+    }
+
+    pub fn deref(&mut self, pointer: ExprId, loc: Loc) -> ExprId {
+        let pointer = self.value(pointer);
+        match self.types().pointee(self.ty(pointer)) {
+            Some(ty) => self.lvalue(ExprKind::Deref(pointer), ty, loc),
+            None => self.mistyped(loc, "{} is not a pointer", &[self.ty(pointer)]),
+        }
+    }
+
+    pub fn subscript(&mut self, base: ExprId, index: ExprId, loc: Loc) -> ExprId {
+        let index = self.value(index);
+        if let Some((element, _)) = self.types().as_vector(self.ty(base)).filter(|_| self.ty(index).is_int()) {
+            let index = self.promote(index);
+            return self.part_of(base, ExprKind::Lane(base, index), element, loc);
+        }
+        let base = self.value(base);
+        let (base, index) = if self.types().is_pointer(self.ty(index)) { (index, base) } else { (base, index) };
+        match self.types().pointee(self.ty(base)) {
+            None => self.mistyped(loc, "{} is not an array or a pointer", &[self.ty(base)]),
+            Some(_) if !self.ty(index).is_int() => {
+                self.mistyped(self.loc(index), "a subscript must be an integer, not {}", &[self.ty(index)])
+            }
+            Some(ty) if !self.types().is_complete(ty) => self.mistyped(loc, "{} has no size to step by", &[ty]),
+            Some(ty) => self.lvalue(ExprKind::Index(base, index), ty, loc),
+        }
+    }
+
+    /// A part of `whole`, which shares its qualifiers and is an object if the whole is one.
+    fn part_of(&mut self, whole: ExprId, kind: ExprKind, ty: Type, loc: Loc) -> ExprId {
+        if !self.program[whole].lvalue {
+            return self.rvalue(kind, ty.unqualified(), loc);
+        }
+        let Type { qualifiers, space, .. } = self.ty(whole);
+        let ty = self.types_mut().qualify(ty, qualifiers, space);
+        self.lvalue(kind, ty, loc)
+    }
+
+    pub fn member(&mut self, mut base: ExprId, name: Symbol, loc: Loc) -> ExprId {
+        let (ty, text) = (self.ty(base), self.names.shared(name));
+        match self.types().kind(ty) {
+            Kind::Vector(element, lanes) => return self.swizzle(base, &text, element, lanes, loc),
+            Kind::Record(_) if !self.types().is_complete(ty) => {
+                return self.mistyped(loc, "{} is incomplete here", &[ty]);
+            }
+            Kind::Pointer(_) => return self.mistyped(loc, &format!("{{}} is a pointer; write `->{text}`"), &[ty]),
+            _ => {}
+        }
+        while let Some(record) = self.types().as_record(self.ty(base))
+            && let Some(&index) = record.by_name.get(&name)
+        {
+            let field = record.fields[index as usize];
+            base = self.part_of(base, ExprKind::Member(base, index), field.ty, loc);
+            if field.name == name {
+                return base;
+            }
+        }
+        self.mistyped(loc, &format!("{{}} has no member `{text}`"), &[ty])
+    }
+
+    /// `__real__` for part 0, `__imag__` for part 1.
+    pub fn complex_part(&mut self, expr: ExprId, part: u32, loc: Loc) -> ExprId {
+        let ty = self.ty(expr);
+        match self.types().as_complex(ty) {
+            Some(real) => self.part_of(expr, ExprKind::Member(expr, part), real, loc),
+            None if ty.is_real() && part == 0 => expr,
+            None => self.mistyped(loc, "{} is not a complex type", &[ty]),
+        }
+    }
+
+    fn swizzle(&mut self, base: ExprId, name: &str, element: Type, lanes: u32, loc: Loc) -> ExprId {
+        let half = lanes.div_ceil(2);
+        let picked: Option<Vec<u32>> = match name {
+            "lo" => Some((0..half).collect()),
+            "hi" => Some((half..2 * half).collect()),
+            "even" => Some((0..half).map(|lane| 2 * lane).collect()),
+            "odd" => Some((0..half).map(|lane| 2 * lane + 1).collect()),
+            _ => match name.strip_prefix(['s', 'S']) {
+                Some(digits) => digits.chars().map(|digit| digit.to_digit(16)).collect(),
+                None => name.chars().map(|c| "xyzwrgba".find(c).map(|at| at as u32 % 4)).collect(),
+            },
+        };
+        match picked.as_deref().filter(|picked| picked.iter().all(|&lane| lane < lanes.min(256))) {
+            Some(&[lane]) => {
+                let index = self.int(lane.into(), Type::INT, loc);
+                self.part_of(base, ExprKind::Lane(base, index), element, loc)
+            }
+            Some(picked) if (2..=16).contains(&picked.len()) => {
+                let ty = self.types_mut().derive(Kind::Vector(element, picked.len() as u32));
+                self.part_of(base, ExprKind::Swizzle(base, picked.iter().map(|&lane| lane as u8).collect()), ty, loc)
+            }
+            _ => self.mistyped(loc, &format!("{{}} has no component `{name}`"), &[self.ty(base)]),
+        }
+    }
+
+    /// Checks that `target` may be assigned to.
+    pub(super) fn require_modifiable(&mut self, target: ExprId, loc: Loc) -> bool {
+        let (ty, types) = (self.ty(target), self.types());
+        let fault = if !self.program[target].lvalue {
+            "this is a value of type {}, not a variable that can be assigned"
+        } else if types.as_array(ty).is_some() || !types.is_complete(ty) {
+            "{} cannot be assigned"
+        } else if ty.is_const() || types.as_record(ty).is_some_and(|record| record.has_const) {
+            "{} is read-only"
+        } else {
+            return !ty.is_error();
+        };
+        self.mistyped(loc, fault, &[ty]);
+        false
+    }
+
+    pub fn size_of(&mut self, ty: Type, loc: Loc) -> ExprId {
+        match self.types().kind(ty) {
+            _ if self.types().is_variable(ty) && self.types().is_complete(ty) => {
+                self.rvalue(ExprKind::SizeOf(ty), Type::SIZE, loc)
+            }
+            Kind::Error => self.poisoned(loc),
+            Kind::Array(..) | Kind::Record(_) if !self.types().is_complete(ty) => {
+                self.mistyped(loc, "the size of {} is not known here", &[ty])
+            }
+            _ => self.int(self.types().size(ty).into(), Type::SIZE, loc),
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Turns text into preprocessing tokens, and literals into values.
+
+mod float;
+mod literal;
+mod names;
+mod scanner;
+mod token;
+
+pub use float::{Real, parse_real};
+pub use literal::{Encoding, IntLiteral, Number, decode_quoted, parse_number};
+pub use names::{Names, Symbol};
+pub use scanner::Scanner;
+pub use token::{Tok, Token};

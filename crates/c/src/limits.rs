@@ -1,0 +1,24 @@
+//! What the front end refuses, so that no input takes unbounded time, memory or stack.
+
+/// Bytes of source.
+pub const SOURCE_BYTES: usize = 16 << 20;
+/// Depth of brackets, statements, operators, declarators, types, macro calls and `#if`s.
+pub const NESTING: u32 = 256;
+/// Depth of the walks over a checked tree, in which each level of nesting may have gained conversions.
+pub const TREE_DEPTH: u32 = 4 * NESTING;
+/// Tokens that macro expansion may copy.
+pub const EXPANSION_TOKENS: usize = 4_000_000;
+/// Bytes that `#`, `##` and string concatenation may produce.
+pub const EXPANSION_BYTES: usize = 16 << 20;
+/// Tokens in the preprocessed program.
+pub const TOKENS: usize = 2_000_000;
+/// Initialized elements in the program, which ranges and strings multiply.
+pub const INITIALIZERS: usize = 2_000_000;
+/// Instructions and constants in the output.
+pub const INSTRUCTIONS: usize = 1_000_000;
+/// Bytes in one object.
+pub const OBJECT_BYTES: u64 = 1 << 40;
+/// Errors reported before giving up.
+pub const ERRORS: usize = 20;
+/// Warnings reported; the rest are dropped.
+pub const WARNINGS: usize = 50;

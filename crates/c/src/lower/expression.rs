@@ -1,0 +1,207 @@
+//! Evaluates expressions.
+
+use alloc::rc::Rc;
+use alloc::vec::Vec;
+use vplay_ir::{self as ir, CastOp, Flags, Value};
+
+use super::body::Body;
+use super::place::Place;
+use crate::ast::{BinaryOp, ExprId, ExprKind, Fixity, StmtId, UnaryOp};
+use crate::types::Type;
+
+#[derive(Clone)]
+pub(super) enum Rvalue {
+    Void,
+    /// A pointer may be in the address space where its object is known to be, rather than in its type's.
+    Scalar(Value),
+    Complex([Value; 2]),
+    /// A struct or union, where it lies.
+    Object(Rc<Place>),
+}
+
+impl Body<'_, '_> {
+    pub fn evaluate(&mut self, expr: ExprId) -> Rvalue {
+        self.at(self.program[expr].loc, |this| this.compute(expr)).unwrap_or(Rvalue::Void)
+    }
+
+    /// The value in `rvalue`, which is missing only where no control arrives or work has stopped.
+    pub fn unwrap(&mut self, rvalue: Rvalue, ty: Type) -> Value {
+        if let Rvalue::Scalar(value) = rvalue {
+            return value;
+        }
+        let ty = self.unit.value_type(ty);
+        self.function.poison(ty)
+    }
+
+    /// A scalar's value; a pointer stays in the address space where its object is known to be.
+    pub fn operand(&mut self, expr: ExprId) -> Value {
+        let value = self.evaluate(expr);
+        self.unwrap(value, self.program[expr].ty)
+    }
+
+    /// A scalar's value, in exactly the type that stands for its own.
+    pub fn scalar(&mut self, expr: ExprId) -> Value {
+        let value = self.operand(expr);
+        self.settle(value, self.program[expr].ty)
+    }
+
+    pub fn settle(&mut self, value: Value, ty: Type) -> Value {
+        let wanted = self.unit.value_type(ty);
+        if self.type_of(value) == wanted { value } else { self.builder().cast(CastOp::AddrSpaceCast, value, wanted) }
+    }
+
+    /// Evaluates `expr` for its effects alone.
+    pub fn discard(&mut self, expr: ExprId) {
+        let node = &self.program[expr];
+        if node.lvalue && !(node.ty.is_volatile() && self.types.is_scalar(node.ty)) {
+            self.place(expr);
+        } else {
+            self.evaluate(expr);
+        }
+    }
+
+    fn compute(&mut self, expr: ExprId) -> Rvalue {
+        let ty = self.program[expr].ty;
+        Rvalue::Scalar(match self.program[expr].kind {
+            ExprKind::Error => return Rvalue::Void,
+            ExprKind::Constant(value) => {
+                let as_type = self.unit.value_type(ty);
+                self.function.constant(self.unit.number(value, ty, as_type))
+            }
+            ExprKind::Load(object) => return self.read(object),
+            ExprKind::Local(_)
+            | ExprKind::Global(_)
+            | ExprKind::Literal(_)
+            | ExprKind::Deref(_)
+            | ExprKind::Index(..)
+            | ExprKind::Member(..)
+            | ExprKind::Lane(..)
+            | ExprKind::Swizzle(..) => return self.read(expr),
+            ExprKind::AddressOf(object) | ExprKind::Decay(object) => self.address(object),
+            ExprKind::Convert(operand) => return self.conversion(operand, ty),
+            ExprKind::Reinterpret(operand) => {
+                let (value, ty) = (self.scalar(operand), self.unit.value_type(ty));
+                self.builder().cast(CastOp::BitCast, value, ty)
+            }
+            ExprKind::Compose(ref parts) => return self.compose(parts, ty),
+            ExprKind::Unary(UnaryOp::Not, _) | ExprKind::Logical(..) => {
+                let name = if let ExprKind::Logical(is_and, _) = self.program[expr].kind {
+                    if is_and { "land.ext" } else { "lor.ext" }
+                } else {
+                    "lnot.ext"
+                };
+                let truth = self.truth(expr);
+                self.builder().named(name).cast(CastOp::ZExt, truth, ir::Type::I32)
+            }
+            ExprKind::Unary(op, operand) => return self.unary(op, operand),
+            ExprKind::Binary(..) => return self.chain(expr),
+            ExprKind::Conditional(condition, yes, no) => return self.conditional(condition, [yes, no], ty),
+            ExprKind::Sequence(ref operands) => return self.sequence(operands),
+            ExprKind::Assign(target, value) => return self.assign(target, value),
+            ExprKind::Update { op, fixity, target, operand, working } => {
+                return self.update(op, fixity, target, operand, working);
+            }
+            ExprKind::Call(callee, ref arguments) => return self.call(callee, arguments, ty),
+            ExprKind::Builtin(builtin, ref arguments) => return self.builtin(builtin, arguments, ty),
+            ExprKind::Statements(ref statements, value) => return self.statement_expression(statements, value),
+            ExprKind::SizeOf(ty) => self.variable_size(ty),
+        })
+    }
+
+    fn read(&mut self, object: ExprId) -> Rvalue {
+        let place = self.place(object);
+        self.load(&place)
+    }
+
+    fn address(&mut self, object: ExprId) -> Value {
+        let place = self.place(object);
+        self.note_escape(&place);
+        place.pointer
+    }
+
+    /// The bytes in an object of type `ty`, which may be an array of variable size.
+    pub fn variable_size(&mut self, ty: Type) -> Value {
+        let element = self.unit.memory_type(ty);
+        let bytes = self.int(ir::Type::I64, self.unit.context.alloc_size(element));
+        self.variable_count(ty).map_or(bytes, |count| self.builder().flagged(Flags::NUW).mul(bytes, count))
+    }
+
+    fn compose(&mut self, parts: &[ExprId], ty: Type) -> Rvalue {
+        if let (Some(_), &[real, imaginary]) = (self.types.as_complex(ty), parts) {
+            return Rvalue::Complex([self.scalar(real), self.scalar(imaginary)]);
+        }
+        let (ty, mut next) = (self.unit.value_type(ty), 0);
+        let values: Vec<Value> = parts.iter().map(|&part| self.scalar(part)).collect();
+        let lane = |&value: &Value| self.function.as_constant(value).filter(|lane| !lane.ty.is_vector()).cloned();
+        if let Some(lanes) = values.iter().map(lane).collect() {
+            return Rvalue::Scalar(self.function.constant(ir::Constant::elements(ty, lanes)));
+        }
+        let mut vector = self.function.poison(ty);
+        for value in values {
+            let count = self.type_of(value).lanes.map(|lanes| lanes.min as i32);
+            let index = self.int(ir::Type::I32, next);
+            vector = match count {
+                Some(count) => self.insert_lanes(vector, value, next..next + count),
+                None => self.builder().named("vecinit").insert_element(vector, value, index),
+            };
+            next += count.unwrap_or(1);
+        }
+        Rvalue::Scalar(vector)
+    }
+
+    /// Binary operators, without recursion into left operands, of which a long sum has many.
+    fn chain(&mut self, expr: ExprId) -> Rvalue {
+        let (mut spine, mut first) = (Vec::new(), expr);
+        while let ExprKind::Binary(op, left, right) = self.program[first].kind {
+            spine.push((first, op, left, right));
+            first = left;
+        }
+        let mut value = self.evaluate(first);
+        for (node, op, left, right) in spine.into_iter().rev() {
+            let operands = [(value, self.program[left].ty), (self.evaluate(right), self.program[right].ty)];
+            self.loc = self.program[node].loc;
+            value = if op.compares() {
+                let (truth, ty) = (self.compare(op, operands), self.unit.value_type(self.program[node].ty));
+                Rvalue::Scalar(self.builder().named("conv").resize(truth, ty, ty.is_vector()))
+            } else {
+                self.arithmetic(op, operands)
+            };
+            if self.unit.report.halted() {
+                break;
+            }
+        }
+        value
+    }
+
+    fn sequence(&mut self, operands: &[ExprId]) -> Rvalue {
+        let Some((&last, effects)) = operands.split_last() else { return Rvalue::Void };
+        effects.iter().for_each(|&effect| self.discard(effect));
+        self.evaluate(last)
+    }
+
+    fn assign(&mut self, target: ExprId, value: ExprId) -> Rvalue {
+        let (value, place) = (self.evaluate(value), self.place(target));
+        self.store(&place, value)
+    }
+
+    fn update(&mut self, op: BinaryOp, fixity: Fixity, target: ExprId, operand: ExprId, working: Type) -> Rvalue {
+        let (right, place) = ((self.evaluate(operand), self.program[operand].ty), self.place(target));
+        let old = self.load(&place);
+        let left = (self.convert(old.clone(), place.ty, working), working);
+        let result_type = if self.types.as_complex(right.1).is_some() { right.1 } else { working };
+        let result = match left {
+            (Rvalue::Scalar(value), _) if fixity != Fixity::Infix => Rvalue::Scalar(self.step(op, value, working)),
+            _ => self.arithmetic(op, [left, right]),
+        };
+        let result = self.convert(result, result_type, place.ty);
+        let new = self.store(&place, result);
+        if fixity == Fixity::Postfix { old } else { new }
+    }
+
+    fn statement_expression(&mut self, statements: &[StmtId], value: Option<ExprId>) -> Rvalue {
+        self.scope(|this| {
+            this.statements(statements);
+            value.map_or(Rvalue::Void, |value| this.evaluate(value))
+        })
+    }
+}

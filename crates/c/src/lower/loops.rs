@@ -1,0 +1,132 @@
+//! Loops, and the metadata that carries their hints.
+
+use alloc::format;
+use alloc::vec;
+use alloc::vec::Vec;
+use vplay_ir::{self as ir, Block, Constant, Metadata, Value};
+
+use super::body::Body;
+use super::place::{Owner, Place};
+use super::statement::Exits;
+use crate::ast::{ExprId, LocalId, Loop, LoopHints, LoopKind};
+
+/// An open loop whose iterations a pragma has declared independent.
+pub(super) struct ParallelLoop {
+    group: Metadata,
+    /// Locals from this one on are declared inside it.
+    first_local: LocalId,
+    /// False once a pointer has been made to an array that each iteration has for itself.
+    holds: bool,
+}
+
+impl ParallelLoop {
+    /// The promise is about the source, where each iteration has its own locals; in the IR they share one allocation.
+    fn covers(&self, owner: Owner) -> bool {
+        match owner {
+            Owner::Anyone => true,
+            Owner::Local(local) => local.0 < self.first_local.0,
+            Owner::Private => false,
+        }
+    }
+}
+
+impl Body<'_, '_> {
+    pub fn join_access_groups(&mut self, instruction: Value, owner: Owner) {
+        let covering = self.parallel.iter().filter(|open| open.covers(owner));
+        let mut groups: Vec<Metadata> = covering.map(|open| open.group.clone()).collect();
+        self.unit.charge(groups.len() / 4, self.loc);
+        if let Some(groups) = if groups.len() > 1 { Some(Metadata::tuple(groups)) } else { groups.pop() } {
+            self.function[instruction].metadata.set("llvm.access.group", groups);
+        }
+    }
+
+    /// Accesses through a pointer join the groups, so none may point to an array that a group does not cover.
+    pub fn note_escape(&mut self, place: &Place) {
+        if self.types.as_array(place.ty).is_some() || self.types.scalar_count(place.ty).is_none_or(|count| count > 16) {
+            self.parallel.iter_mut().for_each(|open| open.holds &= open.covers(place.owner));
+        }
+    }
+
+    pub fn lower_loop(&mut self, looped: &Loop) {
+        let names = match looped.kind {
+            LoopKind::For => ["for.cond", "for.body", "for.end"],
+            LoopKind::While => ["while.cond", "while.body", "while.end"],
+            LoopKind::Do => ["do.cond", "do.body", "do.end"],
+        };
+        let [test, body, end] = names.map(|name| self.function.add_block(name));
+        let next = if looped.step.is_some() { self.function.add_block("for.inc") } else { test };
+        let header = if looped.kind == LoopKind::Do { body } else { test };
+        self.enter_target(header);
+        let entries = self.predecessors[header].len();
+        if looped.hints.parallel {
+            self.parallel.push(ParallelLoop {
+                group: Metadata::distinct_tuple([]),
+                first_local: looped.first_local,
+                holds: true,
+            });
+        }
+        if looped.kind != LoopKind::Do {
+            self.test(looped.condition, body, end);
+            self.enter(body);
+        }
+        self.exits.push(Exits { end, next: Some(next), arrays: self.saved_stacks.len() });
+        self.statement(looped.body);
+        self.exits.pop();
+        if next != header {
+            self.enter(next);
+        }
+        match (looped.kind, self.block) {
+            (_, None) => {}
+            (LoopKind::Do, _) => self.test(looped.condition, body, end),
+            _ => {
+                looped.step.inspect(|&step| self.discard(step));
+                self.jump(header);
+            }
+        }
+        let parallel = self.parallel.pop_if(|_| looped.hints.parallel).filter(|open| open.holds);
+        // C11 lets a loop be assumed to end unless its condition is constant.
+        let must_progress = looped.condition.is_some_and(|condition| self.program.constant(condition).is_none());
+        let id = loop_id(&looped.hints, must_progress, parallel.map(|open| open.group));
+        for &latch in &self.predecessors[header][entries..] {
+            if let Some(branch) = self.function.terminator(latch) {
+                self.function[branch].origin = self.loc.span.into();
+                self.function[branch].metadata = id.iter().map(|id| ("llvm.loop".into(), id.clone())).collect();
+            }
+        }
+        self.enter(end);
+    }
+
+    fn test(&mut self, condition: Option<ExprId>, body: Block, end: Block) {
+        let always = self.int(ir::Type::BOOL, true);
+        let truth = condition.map_or(always, |condition| self.truth(condition));
+        self.branch_on(truth, body, end, self.loc);
+    }
+}
+
+fn loop_id(hints: &LoopHints, must_progress: bool, group: Option<Metadata>) -> Option<Metadata> {
+    let count = |count: Option<u32>| count.map(|count| Metadata::constant(Constant::int(ir::Type::I32, count.into())));
+    let flag = |flag: Option<bool>| flag.map(|flag| Metadata::constant(Constant::bool(flag)));
+    let implied =
+        hints.width != Some(1) && (hints.width.is_some() || hints.scalable.is_some() || hints.predicate.is_some());
+    let valued = [
+        ("llvm.loop.parallel_accesses", group),
+        ("llvm.loop.vectorize.predicate.enable", flag(hints.predicate)),
+        ("llvm.loop.vectorize.width", count(hints.width)),
+        ("llvm.loop.vectorize.scalable.enable", flag(hints.scalable)),
+        ("llvm.loop.interleave.count", count(hints.interleave)),
+        ("llvm.loop.vectorize.enable", flag(hints.vectorize.or(implied.then_some(true)))),
+        ("llvm.loop.unroll.count", count(hints.unroll_count)),
+        ("llvm.loop.distribute.enable", flag(hints.distribute)),
+        ("vplay.loop.safelen", count(hints.safe_length)),
+    ];
+    let mut operands = vec![Metadata::Itself];
+    let words = [
+        must_progress.then(|| "llvm.loop.mustprogress".into()),
+        hints.unroll.map(|mode| format!("llvm.loop.unroll.{mode}").into()),
+    ];
+    operands.extend(words.into_iter().flatten().map(|word| Metadata::tuple([Metadata::String(word)])));
+    operands.extend(
+        valued.into_iter().filter_map(|(name, value)| Some(Metadata::tuple([Metadata::String(name.into()), value?]))),
+    );
+    (operands.len() > 1).then(|| Metadata::distinct_tuple(operands))
+}

@@ -1,0 +1,120 @@
+//! The IR types and numbers that stand for C's.
+
+use alloc::format;
+use alloc::vec;
+use alloc::vec::Vec;
+use vplay_ir::{self as ir, Compound, ConstantKind, ElementCount};
+
+use super::Unit;
+use crate::ast::Constant;
+use crate::lex::{Real, Symbol};
+use crate::types::{FloatFormat, Kind, Length, RecordId, Type};
+
+/// The most scalars that are copied, passed or initialized one by one.
+const FEW_SCALARS: u64 = 16;
+
+impl Unit<'_> {
+    /// The type of a value in a register.
+    pub(super) fn value_type(&mut self, ty: Type) -> ir::Type {
+        if ty.is(Type::BOOL) { ir::Type::BOOL } else { self.memory_type(ty) }
+    }
+
+    /// The type of an object; for an array of variable size, of the elements whose size is constant.
+    pub(super) fn memory_type(&mut self, ty: Type) -> ir::Type {
+        match self.types.kind(ty) {
+            Kind::Error | Kind::Void | Kind::Function(_) => ir::Type::I8,
+            Kind::Int(kind) => ir::Type::int(kind.bits().max(8)),
+            Kind::Float(kind) => {
+                use ir::FloatKind::*;
+                ir::Type::float([BFloat, Half, Float, Double, X86Fp80, Fp128][self.types.format(kind) as usize])
+            }
+            Kind::Complex(part) => {
+                let part = self.memory_type(part);
+                self.context.struct_type(vec![part; 2])
+            }
+            Kind::Vector(element, lanes) => self.memory_type(element).vector(ElementCount::fixed(lanes)),
+            Kind::Pointer(to) => ir::Type::pointer(self.types.innermost(to).space.into()),
+            Kind::Array(element, _) if self.types.is_variable(ty) => self.memory_type(element),
+            Kind::Array(element, length) => {
+                let element = self.memory_type(element);
+                self.context.array_type(element, if let Length::Fixed(count) = length { count } else { 0 })
+            }
+            Kind::Record(id) => self.record_type(id).0,
+        }
+    }
+
+    /// A record's type, and whether it has the record's fields. Where LLVM would lay those out differently, it has bytes.
+    pub(super) fn record_type(&mut self, id: RecordId) -> (ir::Type, bool) {
+        if let Some(&known) = self.records.get(&id) {
+            return known;
+        }
+        let record = self.types.record(id);
+        let mut fields: Vec<ir::Type> = record.fields.iter().map(|field| self.memory_type(field.ty)).collect();
+        let plain = self.context.struct_type(fields.clone());
+        let in_place = (0..).zip(&record.fields).all(|(index, field)| {
+            field.bits.is_none() && self.context.member(plain, index).is_some_and(|(_, offset)| offset == field.offset)
+        });
+        let natural = in_place && !record.is_union && self.context.alloc_size(plain) == record.size;
+        if !natural {
+            fields = vec![self.context.array_type(ir::Type::I8, record.size)];
+        }
+        let tag = if record.name == Symbol::EMPTY { "anon" } else { self.names.text(record.name) };
+        let name = self.unique(&format!("{}.{tag}", if record.is_union { "union" } else { "struct" }));
+        let ty = self.context.intern(Compound::Struct { name, fields: Some(fields), packed: false });
+        self.records.insert(id, (ty, natural));
+        (ty, natural)
+    }
+
+    /// The offset and type of each scalar in a small value that is nothing but scalars.
+    pub(super) fn few_scalars(&self, ty: Type) -> Option<Vec<(u64, Type)>> {
+        self.types.scalar_count(ty).filter(|&count| count <= FEW_SCALARS)?;
+        let mut scalars = Vec::new();
+        self.visit_scalars(ty, 0, &mut |offset, ty| scalars.push((offset, ty)));
+        Some(scalars)
+    }
+
+    /// Visits the scalars of a small type, overlapping ones too. A bit-field counts as the bytes of its unit.
+    pub(super) fn visit_scalars(&self, ty: Type, offset: u64, visit: &mut dyn FnMut(u64, Type)) {
+        let (element, count) = match self.types.kind(ty) {
+            Kind::Array(element, Length::Fixed(count)) if self.types.size(element) > 0 => (element, count),
+            Kind::Array(..) => return,
+            Kind::Complex(part) => (part, 2),
+            Kind::Record(id) => {
+                for field in self.types.record(id).fields.iter().filter(|field| self.types.size(field.ty) > 0) {
+                    match field.bits {
+                        Some(bits) => {
+                            (0..bits.unit_bytes).for_each(|at| visit(offset + field.offset + u64::from(at), Type::CHAR))
+                        }
+                        None => self.visit_scalars(field.ty, offset + field.offset, visit),
+                    }
+                }
+                return;
+            }
+            _ => return visit(offset, ty),
+        };
+        (0..count).for_each(|index| self.visit_scalars(element, offset + index * self.types.size(element), visit));
+    }
+
+    /// A number of C's type `ty` as a constant of the IR type `as_type`.
+    pub(super) fn number(&self, value: Constant, ty: Type, as_type: ir::Type) -> ir::Constant {
+        let format = ty.as_float().map_or(FloatFormat::Double, |kind| self.types.format(kind));
+        let (exponent_bits, fraction_bits) = (format.exponent_bits(), format.fraction_bits());
+        let infinity = ((1u128 << exponent_bits) - 1) << fraction_bits;
+        let (negative, mut bits) = match value {
+            Constant::Int(value) => return ir::Constant::int(as_type, value),
+            Constant::Float(value) if value.is_nan() => (value.is_sign_negative(), infinity | 1 << (fraction_bits - 1)),
+            Constant::Float(value) if value.is_infinite() => (value < 0.0, infinity),
+            Constant::Float(value) => {
+                (value.is_sign_negative(), Real::from_f64(value).to_bits(exponent_bits, fraction_bits))
+            }
+            Constant::Wide(negative, magnitude) => (negative, magnitude.to_bits(exponent_bits, fraction_bits)),
+        };
+        let exponent = bits >> fraction_bits;
+        bits |= u128::from(negative) << (exponent_bits + fraction_bits);
+        if format == FloatFormat::X87 {
+            // This format spells out the leading bit.
+            bits = (bits >> 63) << 64 | u128::from(exponent != 0) << 63 | bits & ((1 << 63) - 1);
+        }
+        ir::Constant { ty: as_type, kind: ConstantKind::Float(bits) }
+    }
+}

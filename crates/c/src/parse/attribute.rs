@@ -1,0 +1,223 @@
+//! `__attribute__((...))`, `[[...]]` and `__declspec(...)`.
+
+use alloc::format;
+
+use super::{Parsed, Parser};
+use crate::ast::Traits;
+use crate::lex::Tok;
+use crate::platform::{CONSTANT_SPACE, GLOBAL_SPACE, LOCAL_SPACE, PRIVATE_SPACE};
+use crate::report::Loc;
+use crate::types::{Kind, Qualifiers, Type};
+
+/// The largest alignment, and the most bytes in a vector.
+const LARGEST_ALIGN: i128 = 1 << 28;
+const MOST_LANES: u64 = 256;
+
+#[derive(Clone, Copy)]
+pub(super) enum VectorSize {
+    Bytes(u64),
+    Lanes(u64),
+}
+
+/// What a run of qualifiers and attributes says.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Decoration {
+    pub qualifiers: Qualifiers,
+    pub space: u8,
+    pub vector: Option<VectorSize>,
+    pub traits: Traits,
+    /// 0 unless one is asked for.
+    pub align: u64,
+    pub packed: bool,
+    pub group_size: Option<(u32, u32)>,
+}
+
+const TRAITS: [(&str, Traits); 14] = [
+    ("always_inline", Traits::ALWAYS_INLINE),
+    ("noinline", Traits::NO_INLINE),
+    ("noreturn", Traits::NO_RETURN),
+    ("const", Traits::CONST),
+    ("pure", Traits::PURE),
+    ("malloc", Traits::MALLOC),
+    ("weak", Traits::WEAK),
+    ("cold", Traits::COLD),
+    ("convergent", Traits::CONVERGENT),
+    ("device_kernel", Traits::KERNEL),
+    ("amdgpu_kernel", Traits::KERNEL),
+    ("global", Traits::KERNEL),
+    ("shared", Traits::SHARED),
+    ("constant", Traits::HOST_SET),
+];
+
+/// Attributes that the code below reads one by one.
+const READ: &str = "aligned align packed may_alias vector_size ext_vector_type address_space opencl_global opencl_local \
+    opencl_constant opencl_private opencl_unroll_hint reqd_work_group_size amdgpu_flat_work_group_size";
+
+/// Attributes that change nothing a program computes.
+const HARMLESS: &str = "unused maybe_unused used deprecated fallthrough nodiscard warn_unused_result nonnull \
+    returns_nonnull format format_arg hot flatten leaf nothrow visibility section target target_clones optimize optnone \
+    noclone noipa nodebug artificial gnu_inline alloc_size alloc_align assume_aligned align_value access no_sanitize \
+    no_instrument_function minsize device host likely unlikely vec_type_hint work_group_size_hint amdgpu_waves_per_eu \
+    dllexport dllimport nocommon";
+
+/// Attributes that would change what a program means.
+const REFUSED: &str = "cleanup mode constructor destructor alias ifunc weakref overloadable transparent_union naked \
+    ms_abi ms_struct regparm matrix_type scalar_storage_order musttail returns_twice arm_sve_vector_bits";
+
+fn listed(list: &str, name: &str) -> bool {
+    list.split_ascii_whitespace().any(|known| known == name)
+}
+
+/// What `__has_attribute` answers.
+pub fn knows_attribute(name: &str) -> bool {
+    let name = name.trim_matches('_');
+    TRAITS.iter().any(|(known, _)| *known == name) || listed(READ, name) || listed(HARMLESS, name)
+}
+
+impl Parser<'_> {
+    pub(super) fn at_attribute(&self) -> bool {
+        matches!(self.peek(), Tok::Attribute | Tok::Declspec)
+            || (self.peek() == Tok::LBracket && self.token(1).kind == Tok::LBracket)
+    }
+
+    /// Reads any attributes that stand here.
+    pub(super) fn attributes(&mut self, into: &mut Decoration) -> Parsed<()> {
+        while self.at_attribute() {
+            let (opens, closes, close) = match self.next().kind {
+                Tok::Attribute => (&[Tok::LParen; 2][..], 2, Tok::RParen),
+                Tok::Declspec => (&[Tok::LParen][..], 1, Tok::RParen),
+                _ => (&[Tok::LBracket][..], 2, Tok::RBracket),
+            };
+            opens.iter().try_for_each(|&open| self.expect(open))?;
+            while self.peek() != close {
+                if !self.eat(Tok::Comma) {
+                    self.attribute(into)?;
+                }
+            }
+            (0..closes).try_for_each(|_| self.expect(close))?;
+        }
+        Ok(())
+    }
+
+    /// Reads any qualifiers and attributes that stand here.
+    pub(super) fn qualifiers(&mut self, into: &mut Decoration) -> Parsed<()> {
+        loop {
+            self.attributes(into)?;
+            into.qualifiers |= match self.peek() {
+                Tok::Const => Qualifiers::CONST,
+                Tok::Volatile => Qualifiers::VOLATILE,
+                Tok::Restrict => Qualifiers::RESTRICT,
+                Tok::Nullability => Qualifiers::empty(),
+                Tok::Atomic => return self.unsupported(self.here(), "`_Atomic`"),
+                _ => return Ok(()),
+            };
+            self.next();
+        }
+    }
+
+    fn attribute(&mut self, into: &mut Decoration) -> Parsed<()> {
+        if self.token(1).kind == Tok::ColonColon {
+            self.at += 2;
+        }
+        if !self.peek().is_word() {
+            return self.expected("an attribute");
+        }
+        let token = self.next();
+        let text = self.check.names.shared(token.symbol);
+        let (name, platform) = (text.trim_matches('_'), self.check.types().platform);
+        let has_arguments = self.peek() == Tok::LParen;
+        match name {
+            "aligned" | "align" => {
+                let align = if has_arguments { self.attribute_numbers::<1>()?[0] } else { 16 };
+                self.request_alignment(into, align.into(), self.since(token.loc));
+            }
+            "packed" => into.packed = true,
+            "may_alias" => into.qualifiers |= Qualifiers::MAY_ALIAS,
+            "vector_size" => into.vector = Some(VectorSize::Bytes(self.attribute_numbers::<1>()?[0].into())),
+            "ext_vector_type" => into.vector = Some(VectorSize::Lanes(self.attribute_numbers::<1>()?[0].into())),
+            "address_space" => match self.attribute_numbers()? {
+                [space @ ..=6] => into.space = space as u8,
+                _ => return self.unsupported(self.since(token.loc), "address spaces above 6"),
+            },
+            "opencl_global" => into.space = platform.space(GLOBAL_SPACE),
+            "opencl_private" => into.space = platform.space(PRIVATE_SPACE),
+            "opencl_local" => (into.space, into.traits) = (platform.space(LOCAL_SPACE), into.traits | Traits::LOCAL),
+            "opencl_constant" => {
+                into.space = platform.space(CONSTANT_SPACE);
+                into.qualifiers |= Qualifiers::CONST;
+            }
+            "opencl_unroll_hint" => {
+                let count = if has_arguments { Some(self.attribute_numbers::<1>()?[0]) } else { None };
+                self.hint_unrolling(count);
+            }
+            "reqd_work_group_size" => {
+                let size = self.attribute_numbers::<3>()?.into_iter().fold(1, u32::saturating_mul);
+                into.group_size = Some((size, size));
+            }
+            "amdgpu_flat_work_group_size" => into.group_size = Some(self.attribute_numbers::<2>()?.into()),
+            _ if listed(REFUSED, name) => return self.unsupported(token.loc, &format!("the attribute `{name}`")),
+            _ => {
+                match TRAITS.iter().find(|(known, _)| *known == name) {
+                    Some(&(_, traits)) => into.traits |= traits,
+                    None if listed(HARMLESS, name) => {}
+                    None => {
+                        self.check.report.warning("ignored", token.loc, format!("the attribute `{name}` is ignored"))
+                    }
+                }
+                if has_arguments {
+                    self.skip_brackets();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn attribute_numbers<const N: usize>(&mut self) -> Parsed<[u32; N]> {
+        let mut numbers = [0; N];
+        for (index, number) in numbers.iter_mut().enumerate() {
+            self.expect(if index == 0 { Tok::LParen } else { Tok::Comma })?;
+            *number = self.count("an attribute's argument")?;
+        }
+        self.expect(Tok::RParen).map(|()| numbers)
+    }
+
+    pub(super) fn request_alignment(&mut self, into: &mut Decoration, align: i128, loc: Loc) {
+        if (0..=LARGEST_ALIGN).contains(&align) && align.count_ones() <= 1 {
+            into.align = into.align.max(align as u64);
+        } else {
+            self.check.report.error("type", loc, "an alignment must be a power of two, at most 2^28");
+        }
+    }
+
+    /// Applies what a decoration says about a type.
+    pub(super) fn decorate(&mut self, ty: Type, decoration: &Decoration, loc: Loc) -> Type {
+        let ty = self.vector_type(ty, decoration.vector, loc);
+        let element = self.check.types().innermost(ty);
+        if decoration.qualifiers.contains(Qualifiers::RESTRICT) && !self.check.types().is_pointer(element) {
+            self.check.mistyped(loc, "`restrict` goes after the `*` of a pointer, and {} is not one", &[ty]);
+        }
+        self.check.types_mut().qualify(ty, decoration.qualifiers, decoration.space)
+    }
+
+    pub(super) fn vector_type(&mut self, element: Type, size: Option<VectorSize>, loc: Loc) -> Type {
+        let bytes = self.check.types().size(element);
+        let lanes = match size {
+            None => return element,
+            _ if !element.is_real() || element.is(Type::BOOL) || bytes > 8 => 0,
+            Some(VectorSize::Lanes(lanes)) => lanes,
+            Some(VectorSize::Bytes(total)) => {
+                if total.is_multiple_of(bytes) {
+                    total / bytes
+                } else {
+                    0
+                }
+            }
+        };
+        if !(1..=MOST_LANES).contains(&lanes) {
+            self.check.mistyped(loc, "there is no vector of {} with this size", &[element]);
+            return Type::ERROR;
+        }
+        let vector = self.check.types_mut().derive(Kind::Vector(element.unqualified(), lanes as u32));
+        self.check.types_mut().qualify(vector, element.qualifiers, element.space)
+    }
+}

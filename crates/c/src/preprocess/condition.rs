@@ -1,0 +1,160 @@
+//! The arithmetic of `#if`.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::Preprocessor;
+use crate::lex::{Encoding, Names, Number, Tok, Token, decode_quoted, parse_number};
+use crate::limits;
+use crate::report::Loc;
+
+/// An `intmax_t` or `uintmax_t`.
+#[derive(Clone, Copy)]
+struct Value {
+    bits: u64,
+    unsigned: bool,
+}
+
+impl Value {
+    fn truth(holds: bool) -> Value {
+        Value { bits: u64::from(holds), unsigned: false }
+    }
+}
+
+enum Fault {
+    Invalid(String),
+    TooDeep,
+}
+
+struct Evaluator<'a> {
+    names: &'a Names,
+    rest: &'a [Token],
+    /// The last token read.
+    loc: Loc,
+    depth: u32,
+}
+
+impl Preprocessor<'_> {
+    /// Whether the condition holds, given with its macros expanded.
+    pub(super) fn evaluate(&mut self, tokens: &[Token], loc: Loc) -> bool {
+        let mut evaluator = Evaluator { names: self.names, rest: tokens, loc, depth: 0 };
+        match evaluator.conditional(true).and_then(|value| evaluator.expect(Tok::End).map(|()| value)) {
+            Ok(value) => return value.bits != 0,
+            Err(Fault::Invalid(message)) => self.report.error("preprocessor", evaluator.loc, message),
+            Err(Fault::TooDeep) => self.report.too_deep(evaluator.loc),
+        }
+        false
+    }
+}
+
+/// Each function takes `live`, which is false in an operand that is not evaluated.
+impl Evaluator<'_> {
+    fn peek(&self) -> Tok {
+        self.rest.first().map_or(Tok::End, |token| token.kind)
+    }
+
+    fn next(&mut self) -> Token {
+        let Some((&token, rest)) = self.rest.split_first() else { return Token::default() };
+        (self.rest, self.loc) = (rest, token.loc);
+        token
+    }
+
+    fn expect(&mut self, kind: Tok) -> Result<(), Fault> {
+        if self.next().kind == kind { Ok(()) } else { Err(Fault::Invalid("this condition is not valid".into())) }
+    }
+
+    fn nested(&mut self, read: fn(&mut Self, bool) -> Result<Value, Fault>, live: bool) -> Result<Value, Fault> {
+        if self.depth == limits::NESTING {
+            return Err(Fault::TooDeep);
+        }
+        self.depth += 1;
+        let value = read(self, live);
+        self.depth -= 1;
+        value
+    }
+
+    fn conditional(&mut self, live: bool) -> Result<Value, Fault> {
+        let condition = self.binary(1, live)?;
+        if self.peek() != Tok::Question {
+            return Ok(condition);
+        }
+        self.next();
+        let holds = condition.bits != 0;
+        let yes = self.nested(Self::conditional, live && holds)?;
+        self.expect(Tok::Colon)?;
+        let no = self.nested(Self::conditional, live && !holds)?;
+        Ok(Value { bits: if holds { yes.bits } else { no.bits }, unsigned: yes.unsigned || no.unsigned })
+    }
+
+    fn binary(&mut self, weakest: u8, live: bool) -> Result<Value, Fault> {
+        let mut left = self.unary(live)?;
+        while self.peek().precedence() >= weakest {
+            let operator = self.next().kind;
+            let decided = (operator == Tok::AmpAmp && left.bits == 0) || (operator == Tok::PipePipe && left.bits != 0);
+            let right = self.binary(operator.precedence() + 1, live && !decided)?;
+            if live && right.bits == 0 && matches!(operator, Tok::Slash | Tok::Percent) {
+                return Err(Fault::Invalid("this condition divides by zero".into()));
+            }
+            left = apply(operator, left, right);
+        }
+        Ok(left)
+    }
+
+    fn unary(&mut self, live: bool) -> Result<Value, Fault> {
+        let token = self.next();
+        let text = token.text(self.names);
+        match token.kind {
+            Tok::Plus | Tok::Minus | Tok::Tilde | Tok::Bang => {
+                let value = self.nested(Self::unary, live)?;
+                Ok(match token.kind {
+                    Tok::Minus => Value { bits: value.bits.wrapping_neg(), ..value },
+                    Tok::Tilde => Value { bits: !value.bits, ..value },
+                    Tok::Bang => Value::truth(value.bits == 0),
+                    _ => value,
+                })
+            }
+            Tok::LParen => {
+                let value = self.nested(Self::conditional, live)?;
+                self.expect(Tok::RParen).map(|()| value)
+            }
+            Tok::Ident => Ok(Value::truth(false)),
+            Tok::Number => match parse_number(text).map_err(Fault::Invalid)? {
+                Number::Int(int) => Ok(Value { bits: int.value, unsigned: int.unsigned || int.value >> 63 != 0 }),
+                Number::Real(..) => Err(Fault::Invalid("a condition of `#if` cannot use floating point".into())),
+            },
+            Tok::Char => {
+                let mut units = Vec::new();
+                decode_quoted(text, Encoding::of(text), &mut units).map_err(|why| Fault::Invalid(why.into()))?;
+                Ok(Value { bits: units.iter().fold(0, |bits, &unit| bits << 8 | u64::from(unit)), unsigned: false })
+            }
+            _ => Err(Fault::Invalid("expected a value in this condition".into())),
+        }
+    }
+}
+
+fn apply(operator: Tok, left: Value, right: Value) -> Value {
+    let unsigned = left.unsigned || (right.unsigned && !matches!(operator, Tok::Shl | Tok::Shr));
+    let widen = |value: Value| if unsigned { i128::from(value.bits) } else { i128::from(value.bits as i64) };
+    let (a, b) = (widen(left), widen(right));
+    let result = match operator {
+        Tok::Plus => a + b,
+        Tok::Minus => a - b,
+        Tok::Star => a.wrapping_mul(b),
+        Tok::Slash => a.checked_div(b).unwrap_or(0),
+        Tok::Percent => a.checked_rem(b).unwrap_or(0),
+        Tok::Amp => a & b,
+        Tok::Pipe => a | b,
+        Tok::Caret => a ^ b,
+        Tok::Shl => a << b.clamp(0, 64),
+        Tok::Shr => a >> b.clamp(0, 64),
+        Tok::Lt => return Value::truth(a < b),
+        Tok::Gt => return Value::truth(a > b),
+        Tok::Le => return Value::truth(a <= b),
+        Tok::Ge => return Value::truth(a >= b),
+        Tok::Eq => return Value::truth(a == b),
+        Tok::Ne => return Value::truth(a != b),
+        Tok::AmpAmp => return Value::truth(a != 0 && b != 0),
+        _ => return Value::truth(a != 0 || b != 0),
+    };
+    Value { bits: result as u64, unsigned }
+}

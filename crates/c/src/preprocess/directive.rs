@@ -1,0 +1,269 @@
+//! The lines that start with `#`.
+
+use alloc::format;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
+use vplay_ir::HashMap;
+
+use super::expand::Macro;
+use super::{Meaning, Preprocessor, headers};
+use crate::lex::{Scanner, Symbol, Tok, Token};
+use crate::limits;
+use crate::report::Loc;
+
+/// An `#if` whose `#endif` is still to come.
+pub(super) struct Conditional {
+    pub loc: Loc,
+    /// One of its groups has been chosen.
+    taken: bool,
+    seen_else: bool,
+}
+
+/// The first words of the pragmas that the parser reads.
+const PRAGMAS: [&[&str]; 9] = [
+    &["clang", "loop"],
+    &["clang", "fp"],
+    &["omp"],
+    &["unroll"],
+    &["nounroll"],
+    &["pack"],
+    &["STDC", "FP_CONTRACT"],
+    &["GCC", "unroll"],
+    &["GCC", "ivdep"],
+];
+
+impl<'a> Preprocessor<'a> {
+    fn line_token(&mut self) -> Option<Token> {
+        let file = self.files.last_mut()?;
+        (!file.at_line_end()).then(|| file.token(self.names))
+    }
+
+    fn line_tokens(&mut self, loc: Loc) -> Vec<Token> {
+        let tokens: Vec<Token> = core::iter::from_fn(|| self.line_token()).take(limits::TOKENS).collect();
+        self.charge(tokens.len(), 0, loc);
+        if tokens.len() == limits::TOKENS {
+            self.report.refuse(loc, format!("this line is longer than the limit of {} tokens", limits::TOKENS));
+        }
+        tokens
+    }
+
+    fn rest_of_line(&mut self) -> &'a str {
+        self.files.last_mut().map_or("", Scanner::rest_of_line)
+    }
+
+    /// Carries out the directive whose `#` has just been read.
+    pub(super) fn directive(&mut self, hash: Loc) {
+        let Some(name) = self.line_token() else { return };
+        let (text, loc) = (self.names.shared(name.symbol), hash.cover(name.loc));
+        match &*text {
+            "define" => self.define(loc),
+            "undef" => {
+                if let Some(name) = self.macro_name(loc) {
+                    self.definition(name.symbol).meaning = None;
+                }
+                self.rest_of_line();
+            }
+            "include" => self.include(loc),
+            "if" | "ifdef" | "ifndef" => {
+                if self.conditionals.len() >= limits::NESTING as usize {
+                    return self.report.too_deep(loc);
+                }
+                let taken = self.test(&text, loc);
+                self.conditionals.push(Conditional { loc, taken, seen_else: false });
+                if !taken {
+                    self.skip_group();
+                }
+            }
+            "elif" | "elifdef" | "elifndef" | "else" | "endif" => {
+                if !self.continue_conditional(&text, loc) {
+                    self.skip_group();
+                }
+            }
+            "pragma" => {
+                let tokens = self.line_tokens(loc);
+                let loc = tokens.last().map_or(loc, |last| loc.cover(last.loc));
+                self.pragma(tokens, loc);
+            }
+            "error" | "warning" => {
+                let message = format!("#{text} {}", self.rest_of_line());
+                match &*text {
+                    "error" => self.report.error("error-directive", loc, message),
+                    _ => self.report.warning("warning-directive", loc, message),
+                }
+            }
+            _ => {
+                if name.kind != Tok::Number && !matches!(&*text, "line" | "ident") {
+                    let message = format!("`#{}` is not a preprocessor directive", name.text(self.names));
+                    self.report.error("preprocessor", loc, message);
+                }
+                self.rest_of_line();
+            }
+        }
+    }
+
+    fn macro_name(&mut self, loc: Loc) -> Option<Token> {
+        let name = self.line_token().filter(|name| name.kind == Tok::Ident && name.text(self.names) != "defined");
+        if name.is_none() {
+            self.report.error("preprocessor", loc, "expected a macro's name");
+        }
+        name
+    }
+
+    /// Reads and decides the condition of an `#if`, `#elif` or one of their relatives.
+    fn test(&mut self, directive: &str, loc: Loc) -> bool {
+        if directive.ends_with("def") {
+            let defined = self.macro_name(loc).is_some_and(|name| self.is_defined(name.symbol));
+            self.rest_of_line();
+            return defined != directive.ends_with("ndef");
+        }
+        let tokens = self.line_tokens(loc);
+        self.in_condition = true;
+        let tokens = self.expand_all(&tokens, loc);
+        self.in_condition = false;
+        self.evaluate(&tokens, loc)
+    }
+
+    /// Carries out an `#elif`, `#else` or `#endif`, and tells whether the text after it counts.
+    fn continue_conditional(&mut self, directive: &str, loc: Loc) -> bool {
+        let Some(mut open) = self.conditionals.pop() else {
+            self.report.error("preprocessor", loc, format!("`#{directive}` has no `#if`"));
+            self.rest_of_line();
+            return true;
+        };
+        let counts = match directive {
+            "endif" => true,
+            _ if open.seen_else => {
+                self.report.error("preprocessor", loc, format!("`#{directive}` comes after `#else`"));
+                false
+            }
+            _ => !open.taken && (directive == "else" || self.test(directive, loc)),
+        };
+        self.rest_of_line();
+        if directive != "endif" {
+            open.taken |= counts;
+            open.seen_else |= directive == "else";
+            self.conditionals.push(open);
+        }
+        counts
+    }
+
+    fn skip_group(&mut self) {
+        let mut nested = 0;
+        while !self.report.halted() && self.files.last_mut().is_some_and(Scanner::skip_to_directive) {
+            let Some(name) = self.line_token() else { continue };
+            match &*self.names.shared(name.symbol) {
+                "if" | "ifdef" | "ifndef" => nested += 1,
+                "endif" if nested > 0 => nested -= 1,
+                text @ ("elif" | "elifdef" | "elifndef" | "else" | "endif")
+                    if nested == 0 && self.continue_conditional(text, name.loc) =>
+                {
+                    return;
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn define(&mut self, loc: Loc) {
+        let name = self.macro_name(loc);
+        let mut body = self.line_tokens(loc);
+        let Some(name) = name else { return };
+        let mut definition = Macro { parameters: None, variadic: false, body: Vec::new(), loc: name.loc };
+        if body.first().is_some_and(|first| first.kind == Tok::LParen && !first.spaced) {
+            if let Err(loc) = self.bind_parameters(&mut definition, &mut body) {
+                return self.report.error("preprocessor", loc, "this macro's parameter list is not valid");
+            }
+            let lacks_parameter = |at: usize| body.get(at + 1).is_none_or(|next| next.kind != Tok::Parameter);
+            if let Some(at) = (0..body.len()).find(|&at| body[at].kind == Tok::Hash && lacks_parameter(at)) {
+                return self.report.error("preprocessor", body[at].loc, "`#` must be followed by a macro parameter");
+            }
+        }
+        if let Some(paste) = [body.first(), body.last()].into_iter().flatten().find(|end| end.kind == Tok::HashHash) {
+            return self.report.error("preprocessor", paste.loc, "`##` cannot be at either end of a macro");
+        }
+        definition.body = body;
+        if let Some(Meaning::Macro(earlier)) = self.definition(name.symbol).meaning.clone() {
+            // A header gives way to the user's own definition of one of its names.
+            if !self.files.last().is_some_and(Scanner::is_placed) && !earlier.loc.span.is_none() {
+                return;
+            }
+            let spelling = |token: &Token| (token.kind, token.symbol);
+            let same = earlier.body.iter().map(spelling).eq(definition.body.iter().map(spelling));
+            if !same && !earlier.loc.span.is_none() {
+                let message = format!("the macro `{}` is redefined", name.text(self.names));
+                self.report.warning("macro-redefined", name.loc, message);
+            }
+        }
+        self.definition(name.symbol).meaning = Some(Meaning::Macro(Rc::new(definition)));
+    }
+
+    /// Takes the parameter list off the front of `tokens`, and marks the parameters in the rest.
+    fn bind_parameters(&mut self, definition: &mut Macro, tokens: &mut Vec<Token>) -> Result<(), Loc> {
+        let close = tokens.iter().position(|token| token.kind == Tok::RParen).ok_or(tokens[0].loc)?;
+        let mut indices: HashMap<Symbol, u32> = HashMap::default();
+        for parameter in tokens[1..close].split(|token| token.kind == Tok::Comma).filter(|_| close > 1) {
+            let loc = parameter.first().unwrap_or(&tokens[0]).loc;
+            let (name, variadic) = match *parameter {
+                [Token { kind: Tok::Ident, symbol, .. }] => (symbol, false),
+                [Token { kind: Tok::Ident, symbol, .. }, Token { kind: Tok::Ellipsis, .. }] => (symbol, true),
+                [Token { kind: Tok::Ellipsis, .. }] => (self.names.intern("__VA_ARGS__"), true),
+                _ => return Err(loc),
+            };
+            if definition.variadic || indices.insert(name, indices.len() as u32).is_some() {
+                return Err(loc);
+            }
+            definition.variadic = variadic;
+        }
+        definition.parameters = Some(indices.len());
+        tokens.drain(..=close);
+        for token in tokens.iter_mut().filter(|token| token.kind == Tok::Ident) {
+            if let Some(&index) = indices.get(&token.symbol) {
+                (token.kind, token.symbol) = (Tok::Parameter, Symbol(index));
+            }
+        }
+        Ok(())
+    }
+
+    fn include(&mut self, loc: Loc) {
+        let mut tokens = self.line_tokens(loc);
+        let loc = tokens.last().map_or(loc, |last| loc.cover(last.loc));
+        if tokens.first().is_some_and(|first| first.kind == Tok::Ident) {
+            tokens = self.expand_all(&tokens, loc);
+        }
+        let text: String = tokens.iter().take(64).map(|token| token.text(self.names)).collect();
+        let between = |open: char, close: char| Some(text.strip_prefix(open)?.split_once(close)?.0);
+        let Some(name) = between('<', '>').or_else(|| between('"', '"')) else {
+            return self.report.error("preprocessor", loc, "expected `<header.h>` after `#include`");
+        };
+        match headers::find(name) {
+            Some((name, _)) if self.included.contains(&name) && name != "assert.h" => {}
+            Some((name, text)) => {
+                if !self.included.contains(&name) {
+                    self.included.push(name);
+                }
+                self.charge(text.len() / 4, 0, loc);
+                self.files.push(Scanner::new(text, false));
+            }
+            None if !name.contains('.') || name.ends_with(".hpp") || name.starts_with("bits/stdc") => {
+                self.report.not_c(loc, &format!("the header <{name}>"));
+            }
+            // Often nothing in it is used. What is used gets an error of its own.
+            None => self.report.warning("unknown-header", loc, format!("<{name}> is not built in, and is skipped")),
+        }
+    }
+
+    /// Passes a pragma that means something to vplay on to the parser, and drops any other.
+    pub(super) fn pragma(&mut self, mut tokens: Vec<Token>, loc: Loc) {
+        let words = || tokens.iter().map(|token| token.text(self.names));
+        let Some(known) = PRAGMAS.iter().find(|known| words().take(known.len()).eq(known.iter().copied())) else {
+            return;
+        };
+        for word in &mut tokens[..known.len()] {
+            word.inert = true;
+        }
+        self.pending.push(Token::new(Tok::PragmaEnd, Symbol::EMPTY, loc));
+        self.pending.extend(tokens.iter().rev());
+        self.pending.push(Token::new(Tok::Pragma, Symbol::EMPTY, loc));
+    }
+}

@@ -1,0 +1,165 @@
+//! The preprocessor: from text to the tokens that the parser reads.
+
+mod condition;
+mod directive;
+mod expand;
+pub mod headers;
+
+use alloc::format;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
+
+use crate::lex::{Names, Scanner, Symbol, Tok, Token};
+use crate::limits;
+use crate::report::{Loc, Report};
+use directive::Conditional;
+use expand::{Dynamic, Macro};
+
+/// What a name means to the preprocessor.
+#[derive(Clone, Default)]
+struct Definition {
+    meaning: Option<Meaning>,
+    /// Its expansion is being read, so it does not expand again.
+    expanding: bool,
+}
+
+#[derive(Clone)]
+enum Meaning {
+    Macro(Rc<Macro>),
+    Dynamic(Dynamic),
+}
+
+struct Preprocessor<'a> {
+    names: &'a mut Names,
+    report: &'a mut Report,
+    source: &'a str,
+    /// The source, then the headers being read.
+    files: Vec<Scanner<'a>>,
+    included: Vec<&'static str>,
+    /// Tokens to read before the files go on, the next one last. A [`Tok::End`] among them fences off a macro argument.
+    pending: Vec<Token>,
+    /// By symbol.
+    definitions: Vec<Definition>,
+    conditionals: Vec<Conditional>,
+    /// Whether an `#if` is being read, where `defined` is an operator.
+    in_condition: bool,
+    depth: u32,
+    copied_tokens: usize,
+    made_bytes: usize,
+    counter: u32,
+    /// Where each line starts, once `__LINE__` has asked.
+    line_starts: Vec<u32>,
+}
+
+/// The preprocessed program.
+pub struct Preprocessed {
+    /// Its tokens, ending in [`Tok::End`].
+    pub tokens: Vec<Token>,
+    /// The built-in headers that it includes.
+    pub included: Vec<&'static str>,
+}
+
+/// Preprocesses `source`, after `prelude`: the predefined macros and the headers that are always included.
+pub fn preprocess(source: &str, prelude: &str, names: &mut Names, report: &mut Report) -> Preprocessed {
+    let mut preprocessor = Preprocessor {
+        names,
+        report,
+        source,
+        files: Vec::from([Scanner::new(source, true), Scanner::new(prelude, false)]),
+        included: Vec::new(),
+        pending: Vec::new(),
+        definitions: Vec::new(),
+        conditionals: Vec::new(),
+        in_condition: false,
+        depth: 0,
+        copied_tokens: 0,
+        made_bytes: 0,
+        counter: 0,
+        line_starts: Vec::new(),
+    };
+    preprocessor.define_dynamic_macros();
+    let tokens = preprocessor.run();
+    Preprocessed { tokens, included: preprocessor.included }
+}
+
+impl Preprocessor<'_> {
+    fn run(&mut self) -> Vec<Token> {
+        let mut tokens = Vec::new();
+        loop {
+            let mut token = self.next_expanded();
+            match token.kind {
+                Tok::End => break,
+                Tok::Ident => token.kind = self.names.keyword(token.symbol),
+                Tok::Stray | Tok::OpenComment => {
+                    self.reject(token);
+                    continue;
+                }
+                _ => {}
+            }
+            if tokens.len() == limits::TOKENS {
+                self.report
+                    .refuse(token.loc, format!("the program is longer than the limit of {} tokens", limits::TOKENS));
+            }
+            tokens.push(token);
+        }
+        if let Some(open) = self.conditionals.last() {
+            self.report.error("preprocessor", open.loc, "this conditional has no `#endif`");
+        }
+        let last = tokens.last().map_or(Loc::default(), |token| Loc::at(token.loc.span));
+        tokens.push(Token::new(Tok::End, Symbol::EMPTY, last));
+        tokens
+    }
+
+    fn reject(&mut self, token: Token) {
+        let text = token.text(self.names);
+        let message = match text.chars().find(|c| matches!(c, '"' | '\'')).or(text.chars().next()) {
+            _ if token.kind == Tok::OpenComment => "this comment is not closed".into(),
+            Some(quote @ ('"' | '\'')) => format!("the closing {quote} is missing"),
+            Some(c) if c.is_ascii_graphic() => format!("unexpected character `{c}`"),
+            Some(c @ '\u{a1}'..) => format!("unexpected character `{c}` (U+{:04X})", c as u32),
+            c => format!("unexpected character U+{:04X}", c.map_or(0, u32::from)),
+        };
+        self.report.error("syntax", token.loc, message);
+    }
+
+    fn definition(&mut self, name: Symbol) -> &mut Definition {
+        let index = name.0 as usize;
+        if index >= self.definitions.len() {
+            self.definitions.resize(index + 1, Definition::default());
+        }
+        &mut self.definitions[index]
+    }
+
+    /// The next token with directives carried out, but no macro expanded.
+    fn next_raw(&mut self) -> Token {
+        while !self.report.halted() {
+            if let Some(mut token) = self.pending.pop() {
+                match token.kind {
+                    Tok::Resume => {
+                        self.definition(token.symbol).expanding = false;
+                        continue;
+                    }
+                    Tok::End => self.pending.push(token),
+                    Tok::Ident => token.inert |= self.definition(token.symbol).expanding,
+                    _ => {}
+                }
+                return token;
+            }
+            let Some(file) = self.files.last_mut() else { break };
+            let token = file.token(self.names);
+            match token.kind {
+                Tok::End => drop(self.files.pop()),
+                Tok::Hash if token.starts_line => self.directive(token.loc),
+                _ => return token,
+            }
+        }
+        Token::default()
+    }
+
+    /// Makes `token`, which [`Self::next_raw`] just gave, the next one again.
+    fn unread(&mut self, token: Token) {
+        if token.kind != Tok::End {
+            self.pending.push(token);
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Structs and unions, and their layout under the System V rules that all the targets share.
+
+use alloc::vec::Vec;
+use vplay_ir::HashMap;
+
+use super::{Kind, Type, Types};
+use crate::lex::Symbol;
+use crate::limits;
+use crate::report::Loc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RecordId(pub u32);
+
+/// A member as it is declared.
+pub struct Member {
+    pub name: Symbol,
+    pub ty: Type,
+    pub width: Option<u32>,
+    /// The least alignment that an attribute asks for, else 1.
+    pub align: u64,
+    pub packed: bool,
+    pub loc: Loc,
+}
+
+/// Where a bit-field lies in the integer that is loaded to reach it.
+#[derive(Clone, Copy, Debug)]
+pub struct BitField {
+    pub shift: u32,
+    pub width: u32,
+    pub unit_bytes: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    /// Empty for an anonymous struct or union.
+    pub name: Symbol,
+    pub ty: Type,
+    /// In bytes; for a bit-field, of its unit.
+    pub offset: u64,
+    pub bits: Option<BitField>,
+}
+
+#[derive(Default)]
+pub struct Record {
+    /// The tag, else the first typedef's name.
+    pub name: Symbol,
+    pub is_union: bool,
+    pub complete: bool,
+    /// Without the unnamed bit-fields.
+    pub fields: Vec<Field>,
+    /// The field that has each name, or the anonymous one that holds it.
+    pub by_name: HashMap<Symbol, u32>,
+    pub size: u64,
+    pub align: u64,
+    pub has_const: bool,
+    pub has_volatile: bool,
+    pub(super) depth: u32,
+    pub(super) unfolded_size: u64,
+    pub(super) scalar_count: Option<u64>,
+}
+
+impl Types {
+    pub fn record(&self, id: RecordId) -> &Record {
+        &self.records[id.0 as usize]
+    }
+
+    pub fn new_record(&mut self, name: Symbol, is_union: bool) -> Type {
+        self.records.push(Record { name, is_union, align: 1, ..Record::default() });
+        self.derive(Kind::Record(RecordId(self.records.len() as u32 - 1)))
+    }
+
+    pub fn name_record(&mut self, ty: Type, name: Symbol) {
+        if let Kind::Record(id) = self.kind(ty)
+            && self.record(id).name == Symbol::EMPTY
+        {
+            self.records[id.0 as usize].name = name;
+        }
+    }
+
+    /// Lays the record out, aligned to at least `align`, its members to at most `pack`. Gives a member whose name is taken.
+    pub fn complete_record(&mut self, id: RecordId, members: &[Member], align: u64, pack: u64) -> Option<usize> {
+        let Record { name, is_union, .. } = *self.record(id);
+        let mut record = Record { name, is_union, complete: true, align, scalar_count: Some(0), ..Record::default() };
+        let (mut end_bit, mut duplicate) = (0u64, None);
+        for (index, member) in members.iter().enumerate() {
+            let (size, own_align) = (self.size(member.ty), self.align(member.ty));
+            let align = (if member.packed { 1 } else { own_align }).max(member.align).min(pack);
+            let from = if is_union { 0 } else { end_bit.min(16 * limits::OBJECT_BYTES) };
+            let start_bit = match member.width.map(u64::from) {
+                Some(0) => from.next_multiple_of(8 * own_align),
+                Some(width) if member.packed || pack != u64::MAX || from % (8 * align) + width <= 8 * size => {
+                    if member.align > 1 { from.next_multiple_of(8 * member.align) } else { from }
+                }
+                _ => from.next_multiple_of(8 * align),
+            };
+            end_bit = end_bit.max(start_bit + member.width.map_or(8 * size, u64::from));
+            let inner = self.innermost(member.ty);
+            let nested = self.as_record(inner);
+            let padding = member.width.is_some() && member.name == Symbol::EMPTY;
+            if !padding || self.platform.unnamed_bit_fields_align {
+                record.align = record.align.max(align);
+            }
+            if padding {
+                continue;
+            }
+            record.has_const |= inner.is_const() || nested.is_some_and(|nested| nested.has_const);
+            record.has_volatile |= inner.is_volatile() || nested.is_some_and(|nested| nested.has_volatile);
+            record.unfolded_size = record.unfolded_size.saturating_add(self.unfolded_size(member.ty).max(1));
+            record.depth = record.depth.max(self.depth(member.ty) + 1);
+            let scalars = self.scalar_count(member.ty).filter(|_| !is_union && member.width.is_none());
+            record.scalar_count = record.scalar_count.zip(scalars).and_then(|(before, more)| before.checked_add(more));
+            let mut add_name = |name: Symbol| {
+                if record.by_name.insert(name, record.fields.len() as u32).is_some() {
+                    duplicate = duplicate.or(Some(index));
+                }
+            };
+            match nested.filter(|_| member.name == Symbol::EMPTY) {
+                Some(anonymous) => anonymous.by_name.keys().copied().for_each(add_name),
+                None => add_name(member.name),
+            }
+            let shift = (start_bit % 8) as u32;
+            let bits = member.width.map(|width| BitField { shift, width, unit_bytes: (shift + width).div_ceil(8) });
+            record.fields.push(Field { name: member.name, ty: member.ty, offset: start_bit / 8, bits });
+        }
+        record.size = end_bit.div_ceil(8).next_multiple_of(record.align);
+        record.scalar_count = record.scalar_count.filter(|&count| count > 0);
+        record.share_units();
+        self.records[id.0 as usize] = record;
+        duplicate
+    }
+}
+
+impl Record {
+    /// Reaches each run of bit-fields through one integer of a usual size, where that touches no other member.
+    fn share_units(&mut self) {
+        let mut first = 0;
+        while first < self.fields.len() && !self.is_union {
+            let count = self.fields[first..].iter().take_while(|field| field.bits.is_some()).count();
+            let limit = self.fields.get(first + count).map_or(self.size, |next| next.offset);
+            let run = &mut self.fields[first..first + count];
+            first += count + 1;
+            let Some(&Field { offset: last_offset, bits: Some(last), .. }) = run.last() else { continue };
+            let start = run[0].offset;
+            let unit = (last_offset + u64::from(last.unit_bytes) - start).next_power_of_two();
+            for field in run.iter_mut().filter(|_| unit <= 8 && start + unit <= limit) {
+                let moved = 8 * (field.offset - start) as u32;
+                field.bits =
+                    field.bits.map(|bits| BitField { shift: bits.shift + moved, unit_bytes: unit as u32, ..bits });
+                field.offset = start;
+            }
+        }
+    }
+}
