@@ -5,11 +5,13 @@ use alloc::rc::Rc;
 use alloc::vec::Vec;
 
 /// The low `bits` bits of `value`.
+#[inline]
 pub fn truncate(value: u128, bits: u32) -> u128 {
     if bits >= 128 { value } else { value & ((1 << bits) - 1) }
 }
 
 /// The low `bits` bits of `value`, read as a signed number.
+#[inline]
 pub fn sign_extend(value: u128, bits: u32) -> i128 {
     let unused = 128 - bits.clamp(1, 128);
     (value << unused) as i128 >> unused

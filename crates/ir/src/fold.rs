@@ -7,6 +7,7 @@ use crate::{
 use alloc::vec::Vec;
 
 /// An integer operation on `bits`-bit operands; `None` where it is poison or undefined.
+#[inline]
 pub fn int_binary(op: BinaryOp, bits: u32, a: u128, b: u128) -> Option<u128> {
     let (signed_a, signed_b) = (sign_extend(a, bits), sign_extend(b, bits));
     let overflows = signed_b == -1 && a == 1 << (bits - 1);
@@ -42,6 +43,7 @@ pub fn float_binary(op: BinaryOp, a: f64, b: f64) -> Option<f64> {
 }
 
 /// Whether `predicate` holds for two `bits`-bit integers.
+#[inline]
 pub fn int_compare(predicate: IntPredicate, bits: u32, a: u128, b: u128) -> bool {
     use IntPredicate::*;
     let order = if predicate.is_signed() { sign_extend(a, bits).cmp(&sign_extend(b, bits)) } else { a.cmp(&b) };
