@@ -1,57 +1,75 @@
-//! Costs, and the choices that rest on them.
+//! Costs, and the choices that rest on them. The accounting is LLVM 22's, so that the choices agree with `opt`'s.
+
+mod cross_lane;
+mod frequency;
+mod operations;
+mod pressure;
+mod recipes;
+mod scalar;
+mod strategies;
+mod uf;
+mod vf;
+
+pub use pressure::{Pressure, RegisterUse};
+pub use vplay_target::Cost;
+
+pub(crate) use strategies::{access_strategy, scalarizes_division};
+pub(crate) use uf::choose_uf;
+pub(crate) use vf::{candidate_vfs, choose_epilogue_vf, choose_vf};
 
 use crate::Subject;
-use crate::build::AccessStrategy;
 use crate::plan::Plan;
-use alloc::vec::Vec;
-use vplay_analysis::MemoryAccess;
-use vplay_ir::{ElementCount, Value};
+use frequency::Frequencies;
+use vplay_ir::{ElementCount, Type};
+use vplay_target::Operation;
 
-/// The VFs worth planning for, fixed ones first and each kind in rising order, none above `most_lanes`.
-pub(crate) fn candidate_vfs(subject: Subject, most_lanes: u64) -> Vec<ElementCount> {
-    let layout = &subject.function.context.layout;
-    let reduced = subject.candidate.recurrences.iter().map(|recurrence| subject.function[recurrence.phi].ty);
-    let widest = subject
-        .candidate
-        .analysis
-        .accesses
-        .iter()
-        .map(|access| access.ty)
-        .chain(reduced)
-        .map(|ty| layout.element_bits(ty))
-        .max();
-    let most = u64::from(subject.target.vector_register_bits() / widest.unwrap_or(32).max(8)).clamp(1, most_lanes);
-    (0..=most.ilog2()).map(|power| ElementCount::fixed(1 << power)).collect()
+const ONE_LANE: ElementCount = ElementCount::fixed(1);
+
+/// What one loop, and the plans for it, cost on its target.
+pub struct CostModel<'a> {
+    subject: Subject<'a>,
+    frequencies: Frequencies,
 }
 
-/// The plan and VF with the least cost per iteration.
-pub(crate) fn choose_vf(_subject: Subject, plans: &[Plan]) -> Option<(usize, ElementCount)> {
-    Some((plans.len().checked_sub(1)?, *plans.last()?.vfs.last()?))
+impl<'a> CostModel<'a> {
+    /// The model for `subject`.
+    pub fn new(subject: Subject<'a>) -> CostModel<'a> {
+        CostModel { subject, frequencies: Frequencies::of(subject) }
+    }
+
+    /// A model that is quicker to make, for costs that do not depend on how often a block runs.
+    fn unweighted(subject: Subject<'a>) -> CostModel<'a> {
+        CostModel { subject, frequencies: Frequencies::default() }
+    }
+
+    /// One iteration of the vector loop at `vf`, with all its parts if it is unrolled. The loop must still be a region.
+    pub fn plan_cost(&self, plan: &Plan, vf: ElementCount) -> Cost {
+        plan.loop_recipes().into_iter().map(|recipe| self.recipe_cost(plan, recipe, vf)).sum()
+    }
+
+    /// What `plan`, whose VF is chosen, spends on one iteration of the source loop; `None` if it cannot be executed.
+    pub fn cost_per_element(&self, plan: &Plan) -> Option<f64> {
+        let elements = self.expected_lanes(plan.vf()) * plan.uf.unwrap_or(1);
+        Some(f64::from(self.plan_cost(plan, plan.vf()).units()?) / f64::from(elements))
+    }
+
+    /// The lanes that `vf` is taken to be when costs are compared.
+    fn expected_lanes(&self, vf: ElementCount) -> u32 {
+        vf.min * if vf.scalable { self.subject.target.min_vscale() } else { 1 }
+    }
+
+    /// The target's cost of `operation` on `lanes` of `element`.
+    fn of(&self, operation: Operation, element: Type, lanes: ElementCount) -> Cost {
+        self.subject.target.cost(operation, element.widened(lanes))
+    }
+
+    /// The target's cost of a branch, a PHI or an address.
+    fn control(&self, operation: Operation) -> Cost {
+        self.of(operation, Type::BOOL, ONE_LANE)
+    }
 }
 
-/// The UF for a plan whose VF is chosen.
-pub(crate) fn choose_uf(_subject: Subject, _plan: &Plan) -> u32 {
-    1
-}
-
-/// The VF of a second vector loop for the remainder of `plan`, which is unrolled, if one pays.
-pub(crate) fn choose_epilogue_vf(subject: Subject, plan: &Plan) -> Option<ElementCount> {
-    let vf = plan.vf();
-    (subject.target.vectorizes_epilogues() && !vf.scalable && vf.min >= 16).then(|| ElementCount::fixed(vf.min / 2))
-}
-
-/// The best of `options` for an access that is not consecutive. The last option is always to scalarize.
-pub(crate) fn access_strategy(
-    _subject: Subject,
-    _access: &MemoryAccess,
-    _is_masked: bool,
-    _vf: ElementCount,
-    options: &[AccessStrategy],
-) -> AccessStrategy {
-    options[0]
-}
-
-/// Whether a guarded division is better done lane by lane behind branches than whole with a safe divisor.
-pub(crate) fn scalarizes_division(_subject: Subject, _division: Value, _vf: ElementCount) -> bool {
-    false
+/// `cost` once for each lane, which cannot be done without knowing how many there are.
+fn per_lane(cost: Cost, vf: ElementCount) -> Cost {
+    if vf.scalable { Cost::INVALID } else { cost * vf.min }
 }
