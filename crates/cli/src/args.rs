@@ -39,6 +39,10 @@ pub struct Args {
     #[arg(long, value_name = "STYLE", default_value = "epilogue", value_parser = one_of::<Tail>(&["epilogue", "fold"]))]
     tail: Tail,
 
+    /// Fold each reduction's lanes in every iteration, not once after the loop
+    #[arg(long)]
+    in_loop_reductions: bool,
+
     /// When large PHIs are broken
     #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = one_of::<SliceMode>(&["auto", "force", "off"]))]
     slice: SliceMode,
@@ -115,6 +119,7 @@ impl Args {
         options.vf = self.vf;
         options.uf = self.uf;
         options.tail = self.tail;
+        options.in_loop_reductions = self.in_loop_reductions;
         options.slice = self.slice;
         options.slice_threshold = self.slice_threshold;
         options.as_llvm = self.as_llvm;

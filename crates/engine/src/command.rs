@@ -31,6 +31,9 @@ impl Program {
         if let Uf::Fixed(parts) = options.uf {
             _ = write!(command, " -force-vector-interleave={parts}");
         }
+        if options.in_loop_reductions {
+            command += " -prefer-inloop-reductions";
+        }
         if options.tail == Tail::Fold {
             command += " -prefer-predicate-over-epilogue=predicate-else-scalar-epilogue";
         }

@@ -1,28 +1,132 @@
 //! Prints a whole module.
 
+use alloc::format;
 use alloc::string::String;
+use core::fmt::Write;
 
-use vplay_ir::print;
+use vplay_ir::{Module, Span, print};
+use vplay_vplan::{Remark, RemarkKind, view};
 
+use crate::pipeline::{Keep, Run, Unit};
+use crate::report::all_remarks;
 use crate::slices::slice;
-use crate::{Emit, Error, Options, Program};
+use crate::{Emit, Error, Options, Program, plans};
+
+const MAX_NEW_INSTRUCTIONS: usize = 1_000_000;
+const MAX_LISTING_BYTES: usize = 64 << 20;
 
 impl Program {
-    /// Prints the whole module, as the command line does.
+    /// Prints the whole module, as the command line does. With [`Options::function`] the other functions are left as they
+    /// were read, or out of the listings that are no module.
+    ///
+    /// # Errors
+    ///
+    /// As [`Program::vectorize`], and if the output would be too large.
     pub fn emit_module(&self, options: &Options, emit: Emit) -> Result<String, Error> {
         let module = self.accept(options)?;
-        if emit == Emit::Parsed {
-            return Ok(print::module(module));
-        }
         let only = options.function.as_ref().map(|name| self.find(name)).transpose()?;
-        Ok(print::module_with(module, |function| {
-            let index =
-                self.find(&function.signature.name).ok().filter(|&index| only.is_none_or(|only| only == index))?;
-            let mut function = self.run(module, index, options).vector.into_owned();
+        match emit {
+            Emit::Parsed => Ok(print::module(module)),
+            Emit::Ir if options.no_vectorize => Ok(print::module(module)),
+            Emit::Ir | Emit::Vector | Emit::Sliced => self.module_text(module, only, options, emit),
+            Emit::Vplan | Emit::Remarks | Emit::History | Emit::Dot => self.listing(module, only, options, emit),
+        }
+    }
+
+    fn module_text(
+        &self,
+        module: &Module,
+        only: Option<usize>,
+        options: &Options,
+        emit: Emit,
+    ) -> Result<String, Error> {
+        let mut added = 0;
+        let text = print::module_with(module, |parsed| {
+            if added > MAX_NEW_INSTRUCTIONS
+                || only.is_some_and(|only| module.functions[only].signature.name != parsed.signature.name)
+            {
+                return None;
+            }
+            // A unit of its own, so that no function's analysis outlives its printing.
+            let unit = Unit::default();
+            let mut function = match emit {
+                Emit::Ir => unit.prepared(self, module, parsed).function.clone(),
+                _ => unit.run(self, module, parsed, options, Keep::Nothing).vector,
+            };
             if emit == Emit::Sliced {
                 slice(&mut function, options);
             }
+            added += function.value_count().saturating_sub(parsed.value_count());
             Some(function)
-        }))
+        });
+        if added > MAX_NEW_INSTRUCTIONS { Err(too_large("a million new instructions")) } else { Ok(text) }
     }
+
+    fn listing(&self, module: &Module, only: Option<usize>, options: &Options, emit: Emit) -> Result<String, Error> {
+        let keep = match emit {
+            Emit::Remarks => Keep::Nothing,
+            Emit::History => Keep::History,
+            _ => Keep::Plan,
+        };
+        let (mut out, mut dot) = (String::new(), view::Dot::default());
+        for parsed in only.map_or(&module.functions[..], |only| &module.functions[only..=only]) {
+            let unit = Unit::default();
+            let run = unit.run(self, module, parsed, options, keep);
+            match emit {
+                Emit::Remarks => all_remarks(&run).for_each(|(_, remark)| self.write_remark(&mut out, &run, &remark)),
+                Emit::Dot => (0..run.loops.len())
+                    .flat_map(|index| plans::shown(&run, index))
+                    .for_each(|shown| shown.draw(&mut dot)),
+                _ => (0..run.loops.len()).for_each(|index| self.write_plans(&mut out, &run, index, emit)),
+            }
+            if out.len() + dot.bytes() > MAX_LISTING_BYTES {
+                return Err(too_large("64 MiB"));
+            }
+        }
+        Ok(if emit == Emit::Dot { dot.finish() } else { out })
+    }
+
+    /// `line:column: `, if there is a place.
+    fn place(&self, span: Span) -> String {
+        let place = self.source.line(span).zip(self.source.column(span));
+        place.map(|(line, column)| format!("{line}:{column}: ")).unwrap_or_default()
+    }
+
+    fn write_remark(&self, out: &mut String, run: &Run, remark: &Remark) {
+        let kind = match remark.kind {
+            RemarkKind::Passed => "passed",
+            RemarkKind::Missed => "missed",
+            RemarkKind::Analysis => "analysis",
+            RemarkKind::BeyondLlvm => "beyond-llvm",
+        };
+        let (place, function) = (self.place(remark.span), &run.parsed.signature.name);
+        _ = writeln!(out, "{place}{function}: {kind} [{}]: {}", remark.code, remark.message);
+        for label in &remark.labels {
+            _ = writeln!(out, "  {}{}", self.place(label.span), label.message);
+        }
+    }
+
+    fn write_plans(&self, out: &mut String, run: &Run, index: usize, emit: Emit) {
+        let (outcome, shown) = (&run.loops[index], plans::shown(run, index));
+        let gap = if out.is_empty() { "" } else { "\n" };
+        _ = write!(out, "{gap}; ");
+        outcome
+            .remarks
+            .iter()
+            .take(1)
+            .for_each(|remark| self.write_remark(out, run, &Remark { labels: [].into(), ..remark.clone() }));
+        for shown in &shown {
+            if emit == Emit::Vplan {
+                *out += &shown.notation().print(shown.plan).text;
+            }
+            for step in shown.history() {
+                let (state, text) = if step.changed { ("", step.text.as_str()) } else { (" (unchanged)", "") };
+                _ = write!(out, "\n; After {}{state}: {}\n{text}", step.name, step.purpose);
+            }
+        }
+    }
+}
+
+fn too_large(limit: &str) -> Error {
+    Error::input(format!("the output would be more than {limit}; choose one function, or a smaller VF or UF"))
 }

@@ -9,9 +9,11 @@ extern crate alloc;
 mod command;
 mod data;
 mod emit;
+mod estimate;
 mod fixes;
 mod panes;
 mod pipeline;
+mod plans;
 mod program;
 mod report;
 mod running;
@@ -21,3 +23,7 @@ mod source;
 pub use data::*;
 pub use program::Program;
 pub use source::{MAX_SOURCE_BYTES, decode};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/api.md")]
+struct ApiReference;

@@ -4,7 +4,10 @@ use alloc::string::String;
 
 use vplay_ir::print::{self, Local};
 use vplay_ir::{self as ir, Cfg, Context, Dominators, Entity, Function, Lane, Loops, Origin, SideTable, Type};
+use vplay_vplan::LoopOutcome;
+use vplay_vplan::plan::RecipeId;
 
+use crate::plans::Shown;
 use crate::source::Offsets;
 use crate::{Block, Item, Mention, Pane, Program, Role};
 
@@ -14,23 +17,23 @@ pub(crate) fn type_text(context: &Context, ty: Type) -> String {
     text
 }
 
-/// The blocks of the vector loops that start at `headers`; of all loops if there is none.
-pub(crate) fn loop_blocks(function: &Function, headers: &[ir::Block]) -> SideTable<ir::Block, bool> {
-    let loops = Loops::of(function, &Cfg::of(function), &Dominators::of(function));
+/// The blocks of the vector loops; of all loops if there is none.
+pub(crate) fn loop_blocks(function: &Function, outcomes: &[LoopOutcome]) -> SideTable<ir::Block, bool> {
     let mut inside = SideTable::default();
-    if headers.is_empty() {
+    let mut in_vector_loops =
+        outcomes.iter().flat_map(|outcome| &outcome.vector).flat_map(|vector| &vector.blocks).peekable();
+    if in_vector_loops.peek().is_none() {
+        let loops = Loops::of(function, &Cfg::of(function), &Dominators::of(function));
         function.blocks().for_each(|block| inside[block] = loops.loop_of(block).is_some());
     }
-    for &header in headers {
-        match loops.loop_of(header).filter(|&id| loops[id].header == header) {
-            Some(id) => loops[id].blocks.iter().for_each(|&block| inside[block] = true),
-            // One vector iteration is enough, so the back edge is gone.
-            None => core::iter::successors(Some(header), |&block| function.next_block(block))
-                .take_while(|&block| !function.block_name(block).starts_with("middle."))
-                .for_each(|block| inside[block] = true),
-        }
-    }
+    in_vector_loops.for_each(|&block| inside[block] = true);
     inside
+}
+
+/// The label that starts a printed block. An unnamed entry block has none.
+fn label(text: &str, block: ir::Span) -> String {
+    let text = &text[block.start as usize..block.end as usize];
+    text.split_once(':').filter(|_| !text.starts_with(' ')).map_or("", |parts| parts.0).into()
 }
 
 impl Program {
@@ -44,11 +47,10 @@ impl Program {
             };
             Mention { span: offsets.span(mention.span), value: value as u32, definition: mention.is_definition }
         };
-        let block = |&(block, span): &(ir::Block, ir::Span)| {
-            let text = &printed.text[span.start as usize..span.end as usize];
-            // An unnamed entry block has no label.
-            let label = text.split_once(':').filter(|_| !text.starts_with(' ')).map_or("", |parts| parts.0);
-            Block { name: label.into(), span: offsets.span(span), skeleton: !in_loop[block] }
+        let block = |&(block, span): &(ir::Block, ir::Span)| Block {
+            name: label(&printed.text, span),
+            span: offsets.span(span),
+            skeleton: !in_loop[block],
         };
         Pane {
             items: printed
@@ -60,6 +62,37 @@ impl Program {
             blocks: printed.blocks.iter().map(block).collect(),
             text: printed.text,
         }
+    }
+
+    /// The plans one after another.
+    pub(crate) fn plan_pane(&self, plans: &[Shown]) -> Pane {
+        let mut pane = Pane::default();
+        for shown in plans {
+            let (plan, printed) = (shown.plan, shown.notation().print(shown.plan));
+            let offsets = Offsets::of(&printed.text, self.positions()).after(&pane.text, self.positions());
+            let recipe = |&(span, recipe): &(ir::Span, RecipeId)| {
+                self.item(&offsets, span, Origin { recipe: Some(plan.public_id(recipe)), ..plan[recipe].origin })
+            };
+            let instruction = |&(span, value): &(ir::Span, ir::Value)| {
+                self.item(&offsets, span, shown.subject.function[value].origin)
+            };
+            pane.items.extend(printed.recipes.iter().map(recipe).chain(printed.instructions.iter().map(instruction)));
+            let first_value = pane.mentions.iter().map(|mention| mention.value + 1).max().unwrap_or(0);
+            pane.mentions.extend(printed.mentions.iter().map(|mention| Mention {
+                span: offsets.span(mention.span),
+                value: first_value + mention.value.index() as u32,
+                definition: mention.is_definition,
+            }));
+            let basic = printed.blocks.iter().filter(|(_, block)| plan.region_ends(*block).is_none());
+            pane.blocks.extend(basic.map(|&(span, block)| Block {
+                name: label(&printed.text, span),
+                span: offsets.span(span),
+                skeleton: plan[block].parent.is_none(),
+            }));
+            pane.text += &printed.text;
+        }
+        pane.items.sort_unstable_by_key(|item| item.span.start);
+        pane
     }
 
     fn item(&self, offsets: &Offsets, span: ir::Span, origin: Origin) -> Item {

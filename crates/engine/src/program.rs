@@ -23,7 +23,7 @@ pub struct Program {
     pub(crate) units: Vec<Unit>,
     by_name: HashMap<Name, usize>,
     /// The function to show when none is named, without and with `as_llvm`.
-    pub(crate) first_choice: [OnceCell<Option<usize>>; 2],
+    pub(crate) first_choice: [OnceCell<usize>; 2],
 }
 
 const TARGETS: [(Target, Machine); 7] = [

@@ -1,39 +1,117 @@
 //! A slider step: one function, and the views of it that were asked for.
 
+use alloc::vec::Vec;
+
 use vplay_ir::print::Names;
+use vplay_ir::{self as ir, ElementCount};
+use vplay_vplan::{self as vplan, LoopOutcome};
 
 use crate::panes::loop_blocks;
+use crate::pipeline::{Keep, Run};
 use crate::slices::{describe, slice};
-use crate::{Error, Estimate, Options, Program, Report, View};
+use crate::{Error, LoopInfo, Options, Program, Remark, RemarkKind, Report, View, plans};
 
 impl Program {
     /// Vectorizes one function, and computes the views that `options` names.
+    ///
+    /// # Errors
+    ///
+    /// If the source has errors, a factor is out of range, or the function or loop that is named is not there.
     pub fn vectorize(&self, options: &Options) -> Result<Report, Error> {
-        let module = self.accept(options)?;
-        let _ = &self.first_choice;
-        let _ = self.machine;
-        let index = options.function.as_ref().map_or(Ok(0), |name| self.find(name))?;
-        if module.functions.is_empty() {
+        let views = options.views.as_deref().unwrap_or(&[View::Vplan, View::Sliced]);
+        let keep = views.iter().map(|view| match view {
+            View::Ir | View::Vector | View::Sliced | View::Slices => Keep::Nothing,
+            View::Vplan | View::Recipes | View::Graph | View::Dot => Keep::Plan,
+            View::History => Keep::History,
+        });
+        let Some(mut run) = self.run_chosen(options, keep.max().unwrap_or(Keep::Nothing))? else {
             return Ok(Report::default());
+        };
+        let mut report = Report {
+            function: Some(run.parsed.signature.name.as_str().into()),
+            loops: run.loops.iter().map(|outcome| self.loop_info(&run, outcome)).collect(),
+            r#loop: run.choice.map(|index| index as u32),
+            remarks: self.remarks(&run),
+            ..Report::default()
+        };
+        let wants = |view| views.contains(&view);
+        let shown = run.choice.map(|index| plans::shown(&run, index)).unwrap_or_default();
+        if wants(View::Vplan) {
+            report.vplan = self.plan_pane(&shown);
         }
-        let run = self.run(module, index, options);
-        let wants = |view| options.views.as_deref().unwrap_or(&[View::Vplan, View::Sliced]).contains(&view);
-        let mut report = Report { function: Some(run.scalar.signature.name.as_str().into()), ..Report::default() };
-        let mut function = run.vector.into_owned();
-        let in_loop = loop_blocks(&function, &[]);
-        report.ir = self.function_pane(run.scalar, &in_loop);
-        report.vector = self.function_pane(&function, &in_loop);
-        let names = wants(View::Slices).then(|| Names::of(&function));
-        let phis = slice(&mut function, options);
-        if let Some(names) = names {
-            report.slices = phis.iter().map(|phi| describe(phi, &function, &names, &self.source)).collect();
+        if wants(View::Recipes) {
+            report.recipes = shown.iter().flat_map(|shown| shown.recipes(&self.source)).collect();
         }
-        report.sliced = self.function_pane(&function, &in_loop);
+        if let Some(main) = shown.first() {
+            report.history = main.history();
+            report.graph = if wants(View::Graph) { main.graph() } else { report.graph };
+            report.dot = if wants(View::Dot) { plans::dot(&shown) } else { report.dot };
+        }
+        if wants(View::Ir) {
+            report.ir = self.function_pane(run.scalar, &loop_blocks(run.scalar, &[]));
+        }
+        let in_loop = loop_blocks(&run.vector, &run.loops);
+        if wants(View::Vector) {
+            report.vector = self.function_pane(&run.vector, &in_loop);
+        }
+        if wants(View::Sliced) || wants(View::Slices) {
+            let names = wants(View::Slices).then(|| Names::of(&run.vector));
+            let phis = slice(&mut run.vector, options);
+            if let Some(names) = names {
+                report.slices = phis.iter().map(|phi| describe(phi, &run.vector, &names, &self.source)).collect();
+            }
+        }
+        if wants(View::Sliced) {
+            report.sliced = self.function_pane(&run.vector, &in_loop);
+        }
         Ok(report)
     }
 
-    /// Estimates one loop.
-    pub fn estimate(&self, _: &Options) -> Result<Estimate, Error> {
-        Err(Error::usage("the function has no loop".into()))
+    fn loop_info(&self, run: &Run, outcome: &LoopOutcome) -> LoopInfo {
+        let (vf, uf) = factors(outcome);
+        LoopInfo {
+            header: run.names().label(outcome.header).into(),
+            span: self.source.span(outcome.span),
+            line: self.source.line(outcome.span),
+            vectorized: outcome.vector.is_some(),
+            vf: vf.min,
+            scalable: vf.scalable,
+            uf,
+        }
     }
+
+    fn remarks(&self, run: &Run) -> Vec<Remark> {
+        let convert = |(index, remark): (Option<u32>, vplan::Remark)| Remark {
+            kind: match remark.kind {
+                vplan::RemarkKind::Passed => RemarkKind::Passed,
+                vplan::RemarkKind::Missed => RemarkKind::Missed,
+                vplan::RemarkKind::Analysis => RemarkKind::Analysis,
+                vplan::RemarkKind::BeyondLlvm => RemarkKind::BeyondLlvm,
+            },
+            code: remark.code.into(),
+            r#loop: index,
+            span: self.source.span(remark.span),
+            message: remark.message,
+            labels: self.source.labels(&remark.labels),
+        };
+        all_remarks(run).map(convert).collect()
+    }
+}
+
+/// The VF and UF that a loop got.
+pub(crate) fn factors(outcome: &LoopOutcome) -> (ElementCount, u32) {
+    outcome.vector.as_ref().map_or((ElementCount::fixed(1), 1), |vector| (vector.vf, vector.uf))
+}
+
+/// Each loop's remarks with its index, then preparation's.
+pub(crate) fn all_remarks(run: &Run) -> impl Iterator<Item = (Option<u32>, vplan::Remark)> {
+    let of_loops = run
+        .loops
+        .iter()
+        .zip(0..)
+        .flat_map(|(outcome, index)| outcome.remarks.iter().map(move |remark| (Some(index), remark.clone())));
+    let note = |ir::Diagnostic { code, span, message, labels, .. }| {
+        (None, vplan::Remark { kind: vplan::RemarkKind::Analysis, code, span, message, labels })
+    };
+    of_loops.chain(run.notes.iter().cloned().map(note))
 }

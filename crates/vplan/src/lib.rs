@@ -20,6 +20,7 @@ mod subject;
 mod topological;
 mod transforms;
 mod vectorize;
+pub mod view;
 
 pub use history::Step;
 pub use legality::{Candidate, FunctionLoops, SourceLoop, analyze};

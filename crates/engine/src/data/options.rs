@@ -38,6 +38,8 @@ pub struct Options {
     pub uf: Uf,
     /// What becomes of the iterations that do not fill a vector.
     pub tail: Tail,
+    /// Folds each reduction's lanes in every iteration, as LLVM's `-prefer-inloop-reductions` does.
+    pub in_loop_reductions: bool,
     /// When large PHIs are broken.
     pub slice: SliceMode,
     /// A PHI is large if it has more bits than this. By default 32.
@@ -63,7 +65,7 @@ pub struct Options {
 pub struct CheckOptions {
     /// The number of the first input.
     pub first: u32,
-    /// How many inputs to run. By default 64.
+    /// How many inputs to run. By default 48.
     pub count: Option<u32>,
 }
 

@@ -15,7 +15,7 @@ use super::Span;
 pub struct Recipe {
     /// Its id in the plan.
     pub id: u32,
-    /// Its kind, as the plan prints it, such as `WIDEN`.
+    /// Its kind: LLVM's class, where LLVM has one.
     pub kind: String,
     /// The recipe as the plan prints it.
     pub text: String,

@@ -71,6 +71,11 @@ impl Source {
         (!span.is_none()).then(|| self.offsets.span(span))
     }
 
+    /// The empty span at a byte.
+    pub fn point(&self, at: usize) -> Span {
+        self.offsets.span(ir::Span::new(at, at))
+    }
+
     /// The line of a span's start, from 1.
     pub fn line(&self, span: ir::Span) -> Option<u32> {
         (!span.is_none()).then(|| self.line_starts().partition_point(|&start| start <= span.start) as u32)

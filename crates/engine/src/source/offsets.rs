@@ -25,6 +25,16 @@ impl Offsets {
         offsets
     }
 
+    /// The same, once the text is appended to `head`.
+    pub fn after(mut self, head: &str, positions: Positions) -> Offsets {
+        let length = if positions == Positions::Utf16 { head.encode_utf16().count() } else { head.len() };
+        if length > 0 {
+            self.anchors.insert(0, (0, 0));
+            self.anchors.iter_mut().for_each(|anchor| anchor.1 += length as u32);
+        }
+        self
+    }
+
     /// Records that `byte` is the caller's `theirs`. Calls come in ascending order.
     pub fn anchor(&mut self, byte: usize, theirs: usize) {
         let (last_byte, last_theirs) = self.anchors.last().copied().unwrap_or_default();

@@ -1,0 +1,90 @@
+//! Finds the changes after which a loop vectorizes, by trying them.
+
+mod candidates;
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::pipeline::{Keep, Run};
+use crate::{CheckOptions, Error, Fix, OpenOptions, Options, Program, TextEdit, Verdict, Vf};
+use candidates::{Candidate, Candidates};
+
+/// Enough inputs to expose a promise that the loop breaks as a rule.
+const INPUTS_PER_TRIAL: u32 = 16;
+
+impl Program {
+    /// The changes that make the chosen loop vectorize, or that rid it of overlap checks. Each has been applied and
+    /// seen to work, and none is offered on which the checker found a difference.
+    ///
+    /// # Errors
+    ///
+    /// As [`Program::vectorize`].
+    pub fn fixes(&self, options: &Options) -> Result<Vec<Fix>, Error> {
+        let Some(run) = self.run_chosen(options, Keep::Nothing)?.filter(|_| !options.no_vectorize) else {
+            return Ok(Vec::new());
+        };
+        let Some(outcome) = run.chosen() else { return Ok(Vec::new()) };
+        let pinned = Options {
+            function: Some(run.parsed.signature.name.as_str().into()),
+            r#loop: run.choice.map(|index| index as u32),
+            ..options.clone()
+        };
+        let candidates = Candidates { program: self, function: run.parsed, loop_span: outcome.span, options };
+        let first_working = |group: Vec<Candidate>, is_better: &dyn Fn(&Run) -> bool| {
+            let found = group.into_iter().find(|candidate| self.works(candidate, &pinned, is_better))?;
+            Some(self.fix(found))
+        };
+        if has_vector_loop(&run) {
+            let checks = overlap_checks(&run);
+            let group = candidates.distinct_pointers().filter(|_| checks > 0).into_iter().collect();
+            return Ok(first_working(group, &|run| overlap_checks(run) < checks).into_iter().collect());
+        }
+        let mut fixes: Vec<_> =
+            candidates.groups().into_iter().filter_map(|group| first_working(group, &|_| true)).collect();
+        if fixes.is_empty() {
+            fixes.extend(first_working(candidates.pairs(), &|_| true));
+        }
+        Ok(fixes)
+    }
+
+    fn works(&self, candidate: &Candidate, options: &Options, is_better: &dyn Fn(&Run) -> bool) -> bool {
+        let changes = &candidate.options;
+        let reopened = (!candidate.insertions.is_empty() || changes.fast_math.is_some()).then(|| {
+            let mut text = String::from(self.source.text.as_str());
+            candidate.insertions.iter().rev().for_each(|(at, inserted)| text.insert_str(*at, inserted));
+            let fast_math = changes.fast_math.unwrap_or(self.options.fast_math);
+            Program::open(
+                &text,
+                &OpenOptions { language: Some(self.info().language), fast_math, ..self.options.clone() },
+            )
+        });
+        let program = reopened.as_ref().unwrap_or(self);
+        let options = Options {
+            vf: changes.vf.map_or(options.vf, Vf::Fixed),
+            as_llvm: changes.as_llvm.unwrap_or(options.as_llvm),
+            tail: changes.tail.unwrap_or(options.tail),
+            ..options.clone()
+        };
+        let inputs = CheckOptions { first: 0, count: Some(INPUTS_PER_TRIAL) };
+        matches!(program.run_chosen(&options, Keep::Nothing), Ok(Some(run)) if has_vector_loop(&run) && is_better(&run))
+            && program.check(&options, &inputs).is_ok_and(|check| check.verdict != Verdict::Different)
+    }
+
+    fn fix(&self, candidate: Candidate) -> Fix {
+        let edit = |(at, text)| TextEdit { span: self.source.point(at), text };
+        Fix {
+            title: candidate.title,
+            promise: candidate.promise,
+            edits: candidate.insertions.into_iter().map(edit).collect(),
+            options: candidate.options,
+        }
+    }
+}
+
+fn has_vector_loop(run: &Run) -> bool {
+    run.vector_loop().is_some_and(|vector| !vector.vf.is_scalar())
+}
+
+fn overlap_checks(run: &Run) -> usize {
+    run.vector.blocks().filter(|&block| run.vector.block_name(block).starts_with("vector.memcheck")).count()
+}

@@ -1,0 +1,122 @@
+//! The views of a loop's plans, as plain data.
+
+use alloc::borrow::Cow;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use vplay_ir::Entity;
+use vplay_ir::print::Names;
+use vplay_vplan::plan::{BlockId, Notation, Plan};
+use vplay_vplan::{self as vplan, Subject, view};
+
+use crate::pipeline::Run;
+use crate::source::Source;
+use crate::{Graph, GraphBlock, GraphEdge, GraphRecipe, GraphRegion, Operand, Recipe, RecipeValue, Step};
+
+/// A plan that was kept, with what it takes to print it.
+pub(crate) struct Shown<'a> {
+    pub plan: &'a Plan,
+    pub subject: Subject<'a>,
+    names: Cow<'a, Names>,
+    steps: &'a [vplan::Step],
+}
+
+/// The plan of a loop, then that of its vectorized epilogue.
+pub(crate) fn shown<'a>(run: &'a Run, index: usize) -> Vec<Shown<'a>> {
+    let both = || {
+        let (analysis, vector) = (run.analysis?, run.loops[index].vector.as_ref()?);
+        let source = &analysis.loops[index];
+        let candidate = if vector.is_reordered { source.reordered.as_ref()? } else { source.verdict.as_ref().ok()? };
+        let subject = analysis.subject(run.scalar, candidate);
+        let main =
+            Shown { plan: vector.plan.as_ref()?, subject, names: Cow::Borrowed(run.names()), steps: &vector.history };
+        let epilogue = vector.epilogue.as_ref().and_then(|epilogue| epilogue.plan.as_ref()).map(|(plan, function)| {
+            Shown { plan, subject: Subject { function, ..subject }, names: Cow::Owned(Names::of(function)), steps: &[] }
+        });
+        Some([main].into_iter().chain(epilogue).collect())
+    };
+    both().unwrap_or_default()
+}
+
+pub(crate) fn dot(plans: &[Shown]) -> String {
+    let mut dot = view::Dot::default();
+    plans.iter().for_each(|shown| shown.draw(&mut dot));
+    dot.finish()
+}
+
+impl Shown<'_> {
+    pub fn notation(&self) -> Notation<'_> {
+        Notation { function: self.subject.function, names: &self.names, candidate: self.subject.candidate }
+    }
+
+    pub fn draw(&self, dot: &mut view::Dot) {
+        dot.add(&self.subject.function.signature.name, &view::Graph::of(self.plan, self.notation()));
+    }
+
+    pub fn history(&self) -> Vec<Step> {
+        let mut steps: Vec<Step> = Vec::new();
+        for step in self.steps {
+            let text = self.notation().print(&step.plan).text;
+            let changed = steps.last().is_none_or(|before| before.text != text);
+            steps.push(Step { name: step.name.into(), purpose: step.purpose.into(), text, changed });
+        }
+        steps
+    }
+
+    pub fn recipes(&self, source: &Source) -> Vec<Recipe> {
+        let (plan, printed) = (self.plan, self.notation().print(self.plan));
+        let operand = |operand: view::OperandFacts| Operand {
+            text: operand.text.into(),
+            definition: operand.definition.map(|recipe| plan.public_id(recipe)),
+            first_lane_only: operand.first_lane_only,
+            first_part_only: operand.first_part_only,
+            scalars: operand.scalars,
+        };
+        let value = |value: view::ValueFacts| RecipeValue {
+            text: value.text.into(),
+            r#type: crate::panes::type_text(&plan.context, value.ty),
+            users: value.users.into_iter().map(|user| plan.public_id(user)).collect(),
+            first_lane_only: value.first_lane_only,
+            first_part_only: value.first_part_only,
+        };
+        let recipe = |facts: view::RecipeFacts| {
+            let (kind, summary) = plan[facts.recipe].describe();
+            Recipe {
+                id: plan.public_id(facts.recipe),
+                kind: kind.into(),
+                text: facts.text.into(),
+                summary: summary.into(),
+                source: source.span(plan[facts.recipe].origin.span),
+                cost: None,
+                operands: facts.operands.into_iter().map(operand).collect(),
+                values: facts.values.into_iter().map(value).collect(),
+            }
+        };
+        view::inspect(plan, &printed).into_iter().map(recipe).collect()
+    }
+
+    pub fn graph(&self) -> Graph {
+        let (drawn, mut graph) = (view::Graph::of(self.plan, self.notation()), Graph::default());
+        let id = |block: BlockId| block.index() as u32;
+        for node in drawn.nodes {
+            let (name, parent) = (node.name, node.parent.map(id));
+            match node.content {
+                view::Content::Region { replicates } => {
+                    graph.regions.push(GraphRegion { id: id(node.block), name, parent, replicator: replicates });
+                }
+                view::Content::Recipes(recipes) => {
+                    let recipes =
+                        recipes.into_iter().map(|(recipe, text)| GraphRecipe { id: self.plan.public_id(recipe), text });
+                    graph.blocks.push(GraphBlock {
+                        id: id(node.block),
+                        name,
+                        region: parent,
+                        recipes: recipes.collect(),
+                    });
+                }
+            }
+        }
+        let edge = |edge: &view::Edge| GraphEdge { from: id(edge.from), to: id(edge.to), label: edge.label.into() };
+        Graph { edges: drawn.edges.iter().map(edge).collect(), ..graph }
+    }
+}

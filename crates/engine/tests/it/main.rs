@@ -1,0 +1,4 @@
+//! Tests of the public Rust API.
+
+mod input;
+mod surface;
