@@ -75,7 +75,7 @@ impl Checker<'_> {
             }
             _ => {}
         }
-        self.rvalue(ExprKind::Convert(expr), to, loc)
+        self.fold_complex_conversion(expr, to).unwrap_or_else(|| self.rvalue(ExprKind::Convert(expr), to, loc))
     }
 
     /// The type that the value of `expr` has after the integer promotions.

@@ -2,6 +2,7 @@
 
 mod builtin;
 mod call;
+mod complex;
 mod convert;
 mod declare;
 pub mod fold;

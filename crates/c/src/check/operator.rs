@@ -46,6 +46,12 @@ impl Checker<'_> {
                 return self.binary(Tok::Eq, operand, zero, loc);
             }
             Tok::Plus if types.scalar_of(ty).is_real() => return operand,
+            Tok::Minus
+                if types.as_complex(ty).is_some() && matches!(self.program[operand].kind, ExprKind::Compose(_)) =>
+            {
+                let minus_one = self.int(-1, Type::INT, loc);
+                return self.binary(Tok::Star, operand, minus_one, loc);
+            }
             Tok::Minus if types.scalar_of(ty).is_real() => (UnaryOp::Negate, ty),
             Tok::Tilde if types.scalar_of(ty).is_int() || types.as_complex(ty).is_some() => (UnaryOp::Complement, ty),
             _ => return self.mistyped(loc, &format!("`{}` does not apply to {{}}", sign.sign()), &[ty]),
@@ -77,6 +83,9 @@ impl Checker<'_> {
             (_, Kind::Complex(_)) => right_type,
             _ => left_type,
         };
+        if let Some(folded) = self.fold_complex(op, [left, right], result, loc) {
+            return folded;
+        }
         let constants = self.program.constant(left).zip(self.program.constant(right));
         match constants.and_then(|(a, b)| fold::binary(self.types(), op, a, b, left_type)) {
             Some(value) => self.constant(value, result, loc),

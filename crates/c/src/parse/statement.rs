@@ -36,7 +36,12 @@ impl Parser<'_> {
         }
         self.flow.close_barriers(self.at, depth);
         self.float_mode = float_mode;
-        if self.eat(Tok::RBrace) { Ok(()) } else { self.fail(open, "this `{` has no matching `}`") }
+        match self.eat(Tok::RBrace) {
+            true => Ok(()),
+            // One message is enough, however many blocks are open.
+            false if self.depths[Nest::Statement as usize] > 0 => Err(super::Stop),
+            false => self.fail(open, "this `{` has no matching `}`"),
+        }
     }
 
     /// Reads a declaration or a statement, with the labels, attributes and pragmas before it.

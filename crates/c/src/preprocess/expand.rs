@@ -176,7 +176,7 @@ impl Preprocessor<'_> {
 
     /// Appends `body` to `result`, with parameters replaced and `#` and `##` carried out.
     fn substitute(&mut self, call: &mut Call, body: &[Token], result: &mut Vec<Token>) {
-        let (mut at, mut pasting, mut left_is_empty) = (0, false, true);
+        let (mut at, mut pasting, mut left_is_empty, mut spaced) = (0, false, true, false);
         while let Some(&token) = body.get(at) {
             at += 1;
             if token.kind == Tok::HashHash {
@@ -184,6 +184,7 @@ impl Preprocessor<'_> {
                 continue;
             }
             let start = result.len();
+            spaced |= token.spaced && !pasting;
             let parameter = body.get(at).filter(|next| next.kind == Tok::Parameter);
             if let (Tok::Hash, Some(parameter)) = (token.kind, parameter) {
                 let symbol = self.stringize(&call.arguments[parameter.symbol.0 as usize], call.loc);
@@ -195,6 +196,7 @@ impl Preprocessor<'_> {
                 if pasting && is_rest && !left_is_empty && result[start - 1].kind == Tok::Comma {
                     // GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma before no arguments.
                     pasting = false;
+                    spaced = call.arguments[index].first().is_some_and(|first| first.spaced);
                     result.truncate(start - usize::from(call.arguments[index].is_empty()));
                 }
                 if pasting || body.get(at).is_some_and(|next| next.kind == Tok::HashHash) {
@@ -212,7 +214,7 @@ impl Preprocessor<'_> {
             }
             let added = result.len().saturating_sub(start);
             if added > 0 {
-                result[start].spaced = token.spaced;
+                result[start].spaced = core::mem::take(&mut spaced);
                 if pasting && !left_is_empty {
                     self.paste(result, start);
                 }
