@@ -8,7 +8,7 @@ pub use objects::is_dereferenceable;
 pub use tags::LoopScopes;
 
 pub(crate) use objects::{Object, Objects};
-pub(crate) use offsets::{GepStep, constant_offset, gep_steps};
+pub(crate) use offsets::{GepStep, constant_offset, gep_steps, named_global};
 
 use offsets::Decomposed;
 use vplay_ir::{Attachments, Context, Effects, Function, HashMap, Intrinsic, Op, Type, Value};

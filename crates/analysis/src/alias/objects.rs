@@ -11,7 +11,7 @@ use vplay_ir::{CastOp, Constant, ConstantKind, Function, HashSet, Name, Op, Valu
 const MOST_ORIGINS: usize = 40;
 
 /// Where a pointer comes from.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Object {
     Global(Name),
     Value(Value),
@@ -69,6 +69,12 @@ impl Objects {
         Objects(Some(smallvec![object]))
     }
 
+    /// The one object, if it differs from every other that this also returns.
+    pub fn distinct(&self, function: &Function) -> Option<&Object> {
+        let [object] = &self.0.as_ref()?[..] else { return None };
+        (object.is_local(function) || object.is_own_global(function)).then_some(object)
+    }
+
     pub fn are_constant(&self, function: &Function) -> bool {
         self.0.as_ref().is_some_and(|objects| {
             objects.iter().all(|object| {
@@ -106,6 +112,9 @@ impl Object {
                     let count =
                         operands.first().map_or(Some(1), |&count| function.as_constant(count)?.as_unsigned())?;
                     Some((context.alloc_size(element).checked_mul(count.try_into().ok()?)?, align))
+                }
+                (Op::Cast(CastOp::AddrSpaceCast), &[source]) if !matches!(function[source].op, Op::Cast(_)) => {
+                    Object::Value(source).extent(function)
                 }
                 (Op::Argument(_), _) => {
                     let attributes = value_attributes(function, value)?;

@@ -3,7 +3,7 @@
 use super::{Alias, Object};
 use smallvec::SmallVec;
 use vplay_ir::{
-    BinaryOp, CastOp, Compound, Constant, ConstantKind, Context, Flags, Function, Op, Type, Value, sign_extend,
+    BinaryOp, CastOp, Compound, Constant, ConstantKind, Context, Flags, Function, Name, Op, Type, Value, sign_extend,
 };
 
 /// How many instructions are followed from an address or an index.
@@ -13,7 +13,7 @@ const MOST_STEPS: usize = 8;
 #[derive(Clone, Copy)]
 pub(crate) enum GepStep {
     Bytes(i64),
-    /// The operand at this position among the indices, times this many bytes.
+    /// An index, times this many bytes.
     Scaled(Value, i64),
 }
 
@@ -81,6 +81,19 @@ pub(crate) fn constant_offset<'a>(context: &Context, mut address: &'a Constant) 
     (address, offset)
 }
 
+/// The global whose address `constant` is, in its own address space or cast to another.
+pub(crate) fn named_global(mut constant: &Constant) -> Option<&Name> {
+    loop {
+        match &constant.kind {
+            ConstantKind::Global(name) => return Some(name),
+            ConstantKind::Expression(cast) if cast.op == Op::Cast(CastOp::AddrSpaceCast) => {
+                constant = cast.operands.first()?
+            }
+            _ => return None,
+        }
+    }
+}
+
 /// An address as `base + offset + sum(scale * index)`.
 pub(super) struct Decomposed {
     pub base: Object,
@@ -114,7 +127,7 @@ impl Decomposed {
         parts.base = Object::Value(pointer);
         if let Some((base, offset)) =
             function.as_constant(pointer).map(|address| constant_offset(&function.context, address))
-            && let ConstantKind::Global(name) = &base.kind
+            && let Some(name) = named_global(base)
         {
             (parts.base, parts.offset) = (Object::Global(name.clone()), parts.offset.wrapping_add(offset));
         }

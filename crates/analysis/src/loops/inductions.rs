@@ -100,12 +100,13 @@ impl TripCount {
     }
 }
 
-/// The instructions in the loop that only compute, from operands that are outside it or of their own kind.
+/// The instructions in the loop that only compute, from operands that do not change.
 pub(super) fn invariants(function: &Function, the_loop: &Loop, scev: &mut ScalarEvolution) -> HashMap<Value, Scev> {
     let mut invariants = HashMap::default();
     for value in the_loop.blocks.iter().flat_map(|&block| function.instructions(block)) {
         let is_fixed = |operand: &Value| !scev.is_inside(function, *operand) || invariants.contains_key(operand);
-        if function.operands(value).iter().all(is_fixed)
+        let is_division = matches!(function[value].op, Op::Binary(op) if op.is_division());
+        if (is_division || function.operands(value).iter().all(is_fixed))
             && !function[value].ty.is_void()
             && (function.effects(value) - Effects::TRAPS).is_empty()
         {

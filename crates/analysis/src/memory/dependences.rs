@@ -6,8 +6,9 @@ use super::{Dependence, DependenceKind, Failure, Memory};
 use crate::alias::{are_separate_spaces, is_constant};
 use crate::{AliasAnalysis, Location, LoopOptions, LoopScopes, MemoryAccess, ScalarEvolution, Scev, Stride};
 use alloc::vec;
+use alloc::vec::Vec;
 use smallvec::SmallVec;
-use vplay_ir::Function;
+use vplay_ir::{Function, HashMap};
 
 /// The most pairs of accesses that are looked at one by one.
 const MOST_PAIRS: usize = 1 << 16;
@@ -42,12 +43,21 @@ impl<'a> Tester<'a> {
 
     pub fn test_all(mut self, families: &[Family]) -> Memory {
         let mut extents = vec![None; families.len()];
+        // A family in a distinct object can meet only its neighbours there, and those whose object is unknown.
+        let objects: Vec<_> = families.iter().map(|family| family.objects.distinct(self.function)).collect();
+        let mut by_object = HashMap::<_, Vec<usize>>::default();
+        objects.iter().enumerate().for_each(|(at, &object)| by_object.entry(object).or_default().push(at));
+        let all: Vec<usize> = (0..families.len()).collect();
         for (at, family) in families.iter().enumerate().filter(|(_, family)| family.has_store) {
             self.test_within(family);
-            for (other_at, other) in families.iter().enumerate() {
+            let (near, unknown) = match objects[at] {
+                None => (&all, None),
+                object => (&by_object[&object], by_object.get(&None)),
+            };
+            for &other_at in near.iter().chain(unknown.into_iter().flatten()) {
+                let other = &families[other_at];
                 if self.is_exhausted() {
-                    self.fail("CantReorderMemOps", "too many accesses may touch the same memory", None);
-                    return self.memory;
+                    break;
                 }
                 if (other_at > at || !other.has_store) && self.may_meet(family, other) {
                     let mut extent = |at: usize| *extents[at].get_or_insert_with(|| families[at].extent(self.scev));

@@ -1,8 +1,8 @@
 //! The leaves of expressions: values that are not taken apart, and what is known about them.
 
 use super::{Kind, Operands, Range, ScalarEvolution, Scev};
-use crate::alias::{Object, constant_offset};
-use vplay_ir::{Attributes, BinaryOp, Constant, ConstantKind, Flags, Function, Intrinsic, Op, Value};
+use crate::alias::{Object, constant_offset, named_global};
+use vplay_ir::{Attributes, BinaryOp, Constant, Flags, Function, Intrinsic, Op, Value};
 
 /// The attributes of an argument, or of a call's result.
 pub(crate) fn value_attributes(function: &Function, value: Value) -> Option<&Attributes> {
@@ -59,9 +59,7 @@ impl ScalarEvolution {
     /// A global's address plus a constant, so that every offset from one global has the same base.
     pub(super) fn global_address(&mut self, constant: &Constant) -> Option<Scev> {
         let (base, offset) = constant_offset(&self.context, constant);
-        if !matches!(base.kind, ConstantKind::Global(_)) {
-            return None;
-        }
+        named_global(base)?;
         let position = self.globals.iter().position(|global| global == base).unwrap_or_else(|| {
             self.globals.push(base.clone());
             self.globals.len() - 1
@@ -74,10 +72,7 @@ impl ScalarEvolution {
     pub(crate) fn object_of(&self, leaf: Scev) -> Option<Object> {
         match self.kind(leaf) {
             Kind::Value(value) | Kind::Rebuilt(value) => Some(Object::Value(value)),
-            Kind::Global(position) => match &self.globals[position as usize].kind {
-                ConstantKind::Global(name) => Some(Object::Global(name.clone())),
-                _ => None,
-            },
+            Kind::Global(position) => named_global(&self.globals[position as usize]).cloned().map(Object::Global),
             _ => None,
         }
     }

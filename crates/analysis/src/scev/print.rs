@@ -3,15 +3,7 @@
 use super::{Extreme, Kind, ScalarEvolution, Scev};
 use alloc::string::String;
 use core::fmt::{self, Write};
-use vplay_ir::{ConstantKind, Flags, Type, Value};
-
-fn write_type(out: &mut String, ty: Type) -> fmt::Result {
-    match (ty.int_bits(), ty.address_space()) {
-        (Some(bits), _) => write!(out, "i{bits}"),
-        (_, Some(space @ 1..)) => write!(out, "ptr addrspace({space})"),
-        _ => out.write_str("ptr"),
-    }
-}
+use vplay_ir::{Flags, Type, Value, print};
 
 impl ScalarEvolution {
     /// The text of `scev`, such as `(-1 + (zext i32 %n to i64))`. `name` gives the text of a value, such as `%n`.
@@ -29,16 +21,16 @@ impl ScalarEvolution {
             Kind::Value(value) | Kind::Rebuilt(value) => return out.write_str(&name(value)),
             Kind::Freeze => return self.write(out, operands[0], name),
             Kind::Global(position) => {
-                let ConstantKind::Global(name) = &self.globals[position as usize].kind else { return Ok(()) };
-                return write!(out, "@{name}");
+                print::constant(out, &self.context, &self.globals[position as usize]);
+                return Ok(());
             }
             Kind::Cast(op) => {
                 write!(out, "({} ", op.keyword())?;
-                write_type(out, self.ty(operands[0]))?;
+                print::ty(out, &self.context, self.ty(operands[0]));
                 out.push(' ');
                 self.write(out, operands[0], name)?;
                 out.push_str(" to ");
-                write_type(out, self.ty(scev))?;
+                print::ty(out, &self.context, self.ty(scev));
                 return out.write_char(')');
             }
             Kind::Recurrence => ('{', ",+,", '}'),

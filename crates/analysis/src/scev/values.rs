@@ -80,6 +80,11 @@ impl ScalarEvolution {
 
     fn binary(&mut self, function: &Function, value: Value, op: BinaryOp, left: Value, right: Value) -> Option<Scev> {
         let (a, b) = (self.of(function, left), self.of(function, right));
+        // A guarded division by a variable has no result in the lanes that are off, unless it moves out of the loop.
+        let is_fixed = self.is_invariant(a) && self.is_invariant(b);
+        if op.is_division() && !is_fixed && function.as_constant(right).is_none() && !self.trusts(function, value) {
+            return None;
+        }
         let (ty, bits) = (self.ty(a), self.bits(a));
         let shift = self.as_unsigned(b).filter(|&shift| shift < bits.into()).map(|shift| shift as u32);
         let is_natural = |scev: &mut Self, operand| scev.range(operand).signed.0 >= 0;

@@ -78,6 +78,20 @@ fn a_choice_of_pointers_is_checked_for_each() {
 }
 
 #[test]
+fn offsets_from_a_cast_global_have_one_base() {
+    let tile = "addrspacecast (ptr addrspace(3) @tile to ptr)";
+    let body = format!(
+        "%from = getelementptr i32, ptr {tile}, i64 %i\n %v = load i32, ptr %from
+         %to = getelementptr i32, ptr getelementptr (i8, ptr {tile}, i64 16), i64 %i\n store i32 %v, ptr %to"
+    );
+    let text = counted("i32 %unused", &body).replace("%i.next, %n", "%i.next, 60")
+        + "@tile = addrspace(3) global [64 x i32] undef";
+    let found = Analysed::new(&text);
+    assert_eq!(found.verdict(), "4 lanes");
+    assert!(found.analysis.accesses.iter().all(|access| access.is_dereferenceable));
+}
+
+#[test]
 fn the_caller_can_take_over_a_pair() {
     let mut found = within_one_array("mul i64 %i, %i", "add i64 %r, 0");
     let pair = (found.analysis.accesses[0].instruction, found.analysis.accesses[1].instruction);
