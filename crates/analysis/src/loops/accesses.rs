@@ -45,7 +45,7 @@ pub struct MemoryAccess {
     /// Whether an array of `ty` has the layout of a vector.
     pub(crate) is_packed: bool,
     /// Whether it runs before any exit can be taken.
-    is_reached: bool,
+    pub(super) is_reached: bool,
     /// Whether it runs in every iteration, the last one too.
     pub(crate) is_certain: bool,
     /// Its place in program order.
@@ -66,35 +66,6 @@ impl MemoryAccess {
         self.address = scev.of(function, self.pointer);
         self.stride = stride_of(scev, self.address);
         self.uniform_lanes = uniform_lanes(scev, self.address);
-        self.is_dereferenceable = self.stays_in_object(function, scev) == Some(true);
-    }
-
-    fn stays_in_object(&self, function: &Function, scev: &mut ScalarEvolution) -> Option<bool> {
-        let base = scev.base_of(self.address);
-        let (bytes, base_align) = scev.object_of(base)?.extent(function)?;
-        let offset = Some(scev.sub(self.address, base))
-            .filter(|&offset| scev.is_affine(offset) && !scev.may_be_poison(offset))?;
-        let (start, travel) = match scev.as_recurrence(offset) {
-            Some((start, step)) => (start, scev.travel(step)?),
-            None => (offset, (0, 0)),
-        };
-        let starts = scev.range(start).signed;
-        let (mut low, mut high) = (starts.0.checked_add(travel.0)?, starts.1.checked_add(travel.1)?);
-        // A count that depends on the start bounds the end better than the two do apart.
-        if let (Stride::Constant(_), Some(count)) = (self.stride, scev.backedges)
-            && scev.range(count).unsigned.1 <= scev.max_backedges()?.into()
-            && high.checked_sub(low)? < 1 << (scev.bits(offset) - 2)
-            && low.abs() < 1 << (scev.bits(offset) - 2)
-        {
-            let last = scev.at_iteration(offset, count)?;
-            let lasts = scev.range(last).signed;
-            (low, high) = (low.max(starts.0.min(lasts.0)), high.min(starts.1.max(lasts.1)));
-        }
-        // An access that runs in the first iteration vouches for its own first address.
-        let varying = scev.as_recurrence(offset).filter(|_| self.is_reached).map_or(offset, |(_, step)| step);
-        let is_aligned = (base_align >= self.align || varying != offset)
-            && scev.trailing_zeros(varying) >= self.align.trailing_zeros();
-        Some(is_aligned && low >= 0 && high.checked_add(self.size.into())? <= bytes.into())
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod accesses;
 mod inductions;
+mod readable;
 mod strides;
 
 pub use accesses::{MemoryAccess, Stride};
@@ -119,6 +120,10 @@ impl LoopAnalysis {
         let mut memory = Memory::of(function, analyses, id, options, &mut scev, &accesses);
         if memory.failure.is_some() && strides::assume_recurrences(function, &mut scev, &mut accesses, true) {
             memory = Memory::of(function, analyses, id, options, &mut scev, &accesses);
+        }
+        let promises = readable::Promises::of(function, analyses, scev.preheader);
+        for access in &mut accesses {
+            access.is_dereferenceable = readable::is_readable(function, &mut scev, &promises, access) == Some(true);
         }
         let groups = memory.interleave_groups(function, &mut scev, &accesses);
         let inductions = inductions::find(function, the_loop, &mut scev);

@@ -96,7 +96,7 @@ impl ScalarEvolution {
     }
 
     /// An integer that compares as `value` does.
-    pub(super) fn comparable(&mut self, function: &Function, value: Value) -> Option<Scev> {
+    pub(crate) fn comparable(&mut self, function: &Function, value: Value) -> Option<Scev> {
         let ty = function[value].ty;
         if !self.is_modelled(ty) || ty.is_pointer() && !self.is_plain_pointer(ty) {
             return None;

@@ -106,7 +106,7 @@ struct Node {
 #[derive(Clone, Debug)]
 pub struct ScalarEvolution {
     header: Block,
-    preheader: Block,
+    pub(crate) preheader: Block,
     latch: Block,
     /// The loop's blocks, each with whether every completed iteration runs it.
     blocks: HashMap<Block, bool>,

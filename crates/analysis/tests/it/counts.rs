@@ -80,6 +80,20 @@ fn a_later_exit_cannot_poison_the_count() {
 }
 
 #[test]
+fn an_assumed_size_holds_until_the_memory_may_be_freed() {
+    let body = "%at = getelementptr i32, ptr %p, i64 %i\n %v = load i32, ptr %at, align 4";
+    for (scale, between, is_dereferenceable) in [(4, "", true), (3, "", false), (4, "call void @unknown()", false)] {
+        let entry = format!(
+            "entry:\n %bytes = mul i64 %n, {scale}
+             call void @llvm.assume(i1 true) [\"dereferenceable\"(ptr %p, i64 %bytes)]\n {between}"
+        );
+        let text = counted("ptr %p", body).replace("entry:", &entry).replace("noundef", "noundef range(i64 1, 9999)");
+        let analysis = Analysed::new(&format!("declare void @unknown()\n{text}")).analysis;
+        assert_eq!(analysis.accesses[0].is_dereferenceable, is_dereferenceable, "{scale} {between}");
+    }
+}
+
+#[test]
 fn an_uncountable_exit_leaves_a_limit() {
     let body = "%at = getelementptr i32, ptr %p, i64 %i\n %v = load i32, ptr %at, align 4
                 %stop = icmp eq i32 %v, 0\n br i1 %stop, label %exit, label %on\n on:";

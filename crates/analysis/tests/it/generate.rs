@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 pub const POINTER_BITS: u32 = 24;
+pub const READABLE_BYTES: u128 = 200;
 const PREDICATES: &[&str] = &["eq", "ne", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"];
 const WRAP_FLAGS: &[&str] = &["", "", "nsw", "nsw", "nuw", "nuw nsw"];
 
@@ -152,7 +153,11 @@ pub fn random_loop(seed: u64) -> String {
     let mut it = Generator { random: Random(seed), text: String::new(), pools: Default::default(), names: 0 };
     writeln!(it.text, "target datalayout = \"e-p:{POINTER_BITS}:8\"").unwrap();
     let progress = it.random.pick(&["", "mustprogress"]);
-    writeln!(it.text, "define void @f(ptr %p, ptr %q, i8 %a, i8 %b, i8 %c) {progress} {{\nentry:").unwrap();
+    writeln!(
+        it.text,
+        "define void @f(ptr dereferenceable({READABLE_BYTES}) %p, ptr %q, i8 %a, i8 %b, i8 %c) {progress} {{\nentry:"
+    )
+    .unwrap();
     for name in ["%a", "%b", "%c"] {
         let extension = it.random.pick(&["sext", "zext"]);
         let wide = it.define(format!("{extension} i8 {name} to i24"));

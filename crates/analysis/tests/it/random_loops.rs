@@ -1,7 +1,7 @@
 //! Expands what the analysis claims about random loops, runs them, and compares.
 
 use crate::evaluate::{Number, Run, run};
-use crate::generate::{POINTER_BITS, Random, random_loop};
+use crate::generate::{POINTER_BITS, READABLE_BYTES, Random, random_loop};
 use crate::support::{Analysed, parse};
 use vplay_analysis::{Expander, InductionKind, LoopAnalysis, LoopOptions};
 use vplay_ir::{Builder, Entity, Function, LoopId, Position, Type, Value, truncate};
@@ -83,6 +83,14 @@ fn check(function: &Function, analysis: &LoopAnalysis, claims: &Claims, run: &Ru
         ensure(pairs.all(|(a, b)| truncate(a.bits + number(step).bits, bits) == b.bits), "wrong step")?;
     }
     for (access, claim) in analysis.accesses.iter().zip(&claims.addresses) {
+        if let (true, Some((start, step)), Some(count)) = (access.is_dereferenceable, claim, count) {
+            let first = defined(*start)? + (1 << POINTER_BITS) - run.values[0].bits;
+            let fits = |iteration| {
+                truncate(first + iteration * number(*step).bits, POINTER_BITS) + u128::from(access.size)
+                    <= READABLE_BYTES
+            };
+            ensure((0..=count.min(999)).all(fits), "not dereferenceable")?;
+        }
         let last = run.accesses.iter().rfind(|done| done.instruction == access.instruction);
         let (Some((start, step)), Some(last)) = (claim, last) else { continue };
         // A masked vector access starts from the address in its first lane, even if that is off.

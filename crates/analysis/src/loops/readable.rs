@@ -1,0 +1,123 @@
+//! Proves that an access can be read in every iteration, whether the loop reaches it or not.
+
+use super::MemoryAccess;
+use crate::{Analyses, ScalarEvolution, Scev};
+use alloc::vec::Vec;
+use vplay_ir::{Block, Effects, Function, IntPredicate, Op, Value};
+
+/// What the operand bundles of `llvm.assume` in front of a loop say about its pointers.
+#[derive(Default)]
+pub(super) struct Promises {
+    /// Pointers, with how many bytes can be read from each.
+    sizes: Vec<(Value, Value)>,
+    /// Pointers, with their alignment.
+    alignments: Vec<(Value, u64)>,
+}
+
+impl Promises {
+    pub fn of(function: &Function, analyses: &Analyses, preheader: Block) -> Promises {
+        let mut promises = Promises::default();
+        if analyses.near_dominators(preheader).all(|block| analyses.assumes(block).is_empty()) {
+            return promises;
+        }
+        let never_frees = ["nofree", "nosync"].iter().all(|name| function.signature.attributes.has(name));
+        let may_free = |value: Value| {
+            let op = &function[value].op;
+            !never_frees
+                && !matches!(op, Op::Branch | Op::Store(_))
+                && function.effects(value).intersects(Effects::WRITES | Effects::CONTROL)
+        };
+        // Going back from the loop, a size holds until something may have freed the memory.
+        for block in analyses.near_dominators(preheader) {
+            for value in function.instructions(block).rev() {
+                if may_free(value) {
+                    return promises;
+                } else if analyses.assumes(block).contains(&value) {
+                    promises.read(function, value);
+                }
+            }
+            if !never_frees && analyses.cfg.predecessors(block).len() != 1 {
+                break;
+            }
+        }
+        promises
+    }
+
+    fn read(&mut self, function: &Function, assume: Value) {
+        let Op::Call(call) = &function[assume].op else { return };
+        let mut rest = &function.operands(assume)[call.arguments(function.operands(assume)).len()..];
+        for bundle in &call.bundles {
+            let Some((operands, later)) = rest.split_at_checked(bundle.operand_count as usize) else { return };
+            match (bundle.tag.as_str(), operands) {
+                ("dereferenceable", &[pointer, size]) => self.sizes.push((pointer, size)),
+                ("align", &[pointer, align]) => {
+                    self.alignments.extend(function.as_signed(align).map(|align| (pointer, align as u64)))
+                }
+                _ => {}
+            }
+            rest = later;
+        }
+    }
+}
+
+/// Whether `access` is aligned and within its object in every iteration up to the greatest trip count.
+pub(super) fn is_readable(
+    function: &Function,
+    scev: &mut ScalarEvolution,
+    promises: &Promises,
+    access: &MemoryAccess,
+) -> Option<bool> {
+    let base = scev.base_of(access.address);
+    let object = scev.object_of(base)?.extent(function);
+    if object.is_none() && promises.sizes.is_empty() {
+        return None;
+    }
+    let offset =
+        Some(scev.sub(access.address, base)).filter(|&offset| scev.is_affine(offset) && !scev.may_be_poison(offset))?;
+    let ((low, high), last) = reach(scev, offset)?;
+
+    // An access that runs in the first iteration vouches for its own first address.
+    let varying = scev.as_recurrence(offset).filter(|_| access.is_reached).map_or(offset, |(_, step)| step);
+    let is_base_aligned = varying != offset
+        || object.map_or(1, |(_, align)| align) >= access.align
+        || promises
+            .alignments
+            .iter()
+            .any(|&(pointer, align)| align >= access.align && scev.of(function, pointer) == base);
+    if low < 0 || !is_base_aligned || scev.trailing_zeros(varying) < access.align.trailing_zeros() {
+        return None;
+    }
+    let ty = scev.ty(offset);
+    let fits = |scev: &mut ScalarEvolution, size: Value| {
+        let size = scev.comparable(function, size)?;
+        let (size, end) = (scev.resize(size, ty, false), last.map(|last| scev.add_constant(last, access.size as i64)));
+        Some(
+            high + i128::from(access.size) <= scev.range(size).unsigned.0
+                || scev.is_known(IntPredicate::Ule, end?, size),
+        )
+    };
+    Some(
+        object.is_some_and(|(bytes, _)| high + i128::from(access.size) <= bytes.into())
+            || promises
+                .sizes
+                .iter()
+                .any(|&(pointer, size)| scev.of(function, pointer) == base && fits(scev, size) == Some(true)),
+    )
+}
+
+/// The least and the greatest value of an invariant or a recurrence, if they are far from wrapping; and the
+/// expression of the greatest, where there is one.
+fn reach(scev: &mut ScalarEvolution, offset: Scev) -> Option<((i128, i128), Option<Scev>)> {
+    let limit = 1 << (scev.bits(offset).max(2) - 2);
+    let is_near = |&(low, high): &(i128, i128)| -limit < low && high < limit;
+    let Some((start, step)) = scev.as_recurrence(offset) else {
+        return Some((Some(scev.range(offset).signed).filter(is_near)?, Some(offset)));
+    };
+    let (starts, travel) = (Some(scev.range(start).signed).filter(is_near)?, scev.travel(step).filter(is_near)?);
+    // A count that depends on the start bounds the end better than the two do apart.
+    let last = scev.at_iteration(offset, scev.backedges?)?;
+    let lasts = scev.range(last).signed;
+    let (low, high) =
+        ((starts.0 + travel.0).max(starts.0.min(lasts.0)), (starts.1 + travel.1).min(starts.1.max(lasts.1)));
+    Some(((low, high), if travel.0 == 0 { Some(last) } else { (travel.1 == 0).then_some(start) }))
+}
