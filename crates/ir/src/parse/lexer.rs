@@ -83,7 +83,12 @@ impl<'a> Token<'a> {
         if self.text.ends_with('"') && crate::print::text::is_number(&content) {
             return Cow::Owned(content.bytes().map(raw_byte).collect());
         }
-        content
+        // Only a demangled name can hold a blank without quotes.
+        if !self.text.ends_with('"') && content.contains('\u{a0}') {
+            content.replace('\u{a0}', " ").into()
+        } else {
+            content
+        }
     }
 }
 
