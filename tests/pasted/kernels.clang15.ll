@@ -43,116 +43,52 @@ $_ZTIN8geometry6SquareE = comdat any
 define dso_local noundef i32 @_ZN8geometry19simd_sum_of_squaresENS_4SpanIiEE(ptr readonly %0, i64 %1) local_unnamed_addr #0 {
   %3 = getelementptr inbounds i32, ptr %0, i64 %1
   %4 = icmp eq i64 %1, 0
-  br i1 %4, label %38, label %5
+  br i1 %4, label %13, label %5
 
-5:                                                ; preds = %2
-  %6 = add i64 %1, 4611686018427387903
-  %7 = and i64 %6, 4611686018427387903
-  %8 = add nuw nsw i64 %7, 1
-  %9 = icmp ult i64 %7, 3
-  br i1 %9, label %27, label %10
+5:                                                ; preds = %2, %5
+  %6 = phi i32 [ %10, %5 ], [ 0, %2 ]
+  %7 = phi ptr [ %11, %5 ], [ %0, %2 ]
+  %8 = load i32, ptr %7, align 4, !tbaa !4
+  %9 = mul nsw i32 %8, %8
+  %10 = add nuw nsw i32 %9, %6
+  %11 = getelementptr inbounds i32, ptr %7, i64 1
+  %12 = icmp eq ptr %11, %3
+  br i1 %12, label %13, label %5, !llvm.loop !8
 
-10:                                               ; preds = %5
-  %11 = and i64 %8, 9223372036854775804
-  %12 = shl i64 %11, 2
-  %13 = getelementptr i8, ptr %0, i64 %12
-  br label %14
-
-14:                                               ; preds = %14, %10
-  %15 = phi i64 [ 0, %10 ], [ %22, %14 ]
-  %16 = phi <4 x i32> [ zeroinitializer, %10 ], [ %21, %14 ]
-  %17 = shl i64 %15, 2
-  %18 = getelementptr i8, ptr %0, i64 %17
-  %19 = load <4 x i32>, ptr %18, align 4, !tbaa !4
-  %20 = mul nsw <4 x i32> %19, %19
-  %21 = add <4 x i32> %20, %16
-  %22 = add nuw i64 %15, 4
-  %23 = icmp eq i64 %22, %11
-  br i1 %23, label %24, label %14, !llvm.loop !8
-
-24:                                               ; preds = %14
-  %25 = tail call i32 @llvm.vector.reduce.add.v4i32(<4 x i32> %21)
-  %26 = icmp eq i64 %8, %11
-  br i1 %26, label %38, label %27
-
-27:                                               ; preds = %5, %24
-  %28 = phi i32 [ 0, %5 ], [ %25, %24 ]
-  %29 = phi ptr [ %0, %5 ], [ %13, %24 ]
-  br label %30
-
-30:                                               ; preds = %27, %30
-  %31 = phi i32 [ %35, %30 ], [ %28, %27 ]
-  %32 = phi ptr [ %36, %30 ], [ %29, %27 ]
-  %33 = load i32, ptr %32, align 4, !tbaa !4
-  %34 = mul nsw i32 %33, %33
-  %35 = add nuw nsw i32 %34, %31
-  %36 = getelementptr inbounds i32, ptr %32, i64 1
-  %37 = icmp eq ptr %36, %3
-  br i1 %37, label %38, label %30, !llvm.loop !11
-
-38:                                               ; preds = %30, %24, %2
-  %39 = phi i32 [ 0, %2 ], [ %25, %24 ], [ %35, %30 ]
-  ret i32 %39
+13:                                               ; preds = %5, %2
+  %14 = phi i32 [ 0, %2 ], [ %10, %5 ]
+  ret i32 %14
 }
 
 ; Function Attrs: mustprogress nofree norecurse nosync nounwind uwtable
 define dso_local void @_ZN8geometry10simd_shiftENS_4SpanIfEEPKff(ptr %0, i64 %1, ptr noalias nocapture noundef readonly %2, float noundef %3) local_unnamed_addr #1 {
   %5 = icmp eq i64 %1, 0
-  br i1 %5, label %24, label %6
+  br i1 %5, label %6, label %7
 
-6:                                                ; preds = %4
-  %7 = icmp ult i64 %1, 4
-  br i1 %7, label %22, label %8
-
-8:                                                ; preds = %6
-  %9 = and i64 %1, -4
-  %10 = insertelement <4 x float> poison, float %3, i64 0
-  %11 = shufflevector <4 x float> %10, <4 x float> poison, <4 x i32> zeroinitializer
-  br label %12
-
-12:                                               ; preds = %12, %8
-  %13 = phi i64 [ 0, %8 ], [ %18, %12 ]
-  %14 = getelementptr inbounds float, ptr %2, i64 %13
-  %15 = load <4 x float>, ptr %14, align 4, !tbaa !12
-  %16 = fadd <4 x float> %15, %11
-  %17 = getelementptr inbounds float, ptr %0, i64 %13
-  store <4 x float> %16, ptr %17, align 4, !tbaa !12
-  %18 = add nuw i64 %13, 4
-  %19 = icmp eq i64 %18, %9
-  br i1 %19, label %20, label %12, !llvm.loop !14
-
-20:                                               ; preds = %12
-  %21 = icmp eq i64 %9, %1
-  br i1 %21, label %24, label %22
-
-22:                                               ; preds = %6, %20
-  %23 = phi i64 [ 0, %6 ], [ %9, %20 ]
-  br label %25
-
-24:                                               ; preds = %25, %20, %4
+6:                                                ; preds = %7, %4
   ret void
 
-25:                                               ; preds = %22, %25
-  %26 = phi i64 [ %31, %25 ], [ %23, %22 ]
-  %27 = getelementptr inbounds float, ptr %2, i64 %26
-  %28 = load float, ptr %27, align 4, !tbaa !12
-  %29 = fadd float %28, %3
-  %30 = getelementptr inbounds float, ptr %0, i64 %26
-  store float %29, ptr %30, align 4, !tbaa !12
-  %31 = add nuw i64 %26, 1
-  %32 = icmp eq i64 %31, %1
-  br i1 %32, label %24, label %25, !llvm.loop !16
+7:                                                ; preds = %4, %7
+  %8 = phi i64 [ %13, %7 ], [ 0, %4 ]
+  %9 = getelementptr inbounds float, ptr %2, i64 %8
+  %10 = load float, ptr %9, align 4, !tbaa !10
+  %11 = fadd float %10, %3
+  %12 = getelementptr inbounds float, ptr %0, i64 %8
+  store float %11, ptr %12, align 4, !tbaa !10
+  %13 = add nuw i64 %8, 1
+  %14 = icmp eq i64 %13, %1
+  br i1 %14, label %6, label %7, !llvm.loop !12
 }
 
 ; Function Attrs: argmemonly mustprogress nofree norecurse nosync nounwind willreturn writeonly uwtable
 define dso_local void @_ZN8geometry5ShapeC2Ev(ptr nocapture noundef nonnull writeonly align 8 dereferenceable(8) %0) unnamed_addr #2 align 2 {
-  store ptr getelementptr inbounds ({ [5 x ptr] }, ptr @_ZTVN8geometry5ShapeE, i64 0, inrange i32 0, i64 2), ptr %0, align 8, !tbaa !17
+  store ptr getelementptr inbounds ({ [5 x ptr] }, ptr @_ZTVN8geometry5ShapeE, i64 0, inrange i32 0, i64 2), ptr %0, align 8, !tbaa !14
   ret void
 }
 
 ; Function Attrs: noreturn nounwind uwtable
 define dso_local void @_ZN8geometry5ShapeD0Ev(ptr nocapture nonnull readnone align 8 %0) unnamed_addr #3 align 2 {
-  tail call void @llvm.trap() #18
+  tail call void @llvm.trap() #17
   unreachable
 }
 
@@ -161,11 +97,11 @@ declare void @llvm.trap() #4
 
 ; Function Attrs: mustprogress uwtable
 define dso_local noundef zeroext i1 @_ZNK8geometry5ShapeltERKS0_(ptr noundef nonnull align 8 dereferenceable(8) %0, ptr noundef nonnull align 8 dereferenceable(8) %1) local_unnamed_addr #5 align 2 {
-  %3 = load ptr, ptr %0, align 8, !tbaa !17
+  %3 = load ptr, ptr %0, align 8, !tbaa !14
   %4 = getelementptr inbounds ptr, ptr %3, i64 2
   %5 = load ptr, ptr %4, align 8
   %6 = tail call noundef double %5(ptr noundef nonnull align 8 dereferenceable(8) %0)
-  %7 = load ptr, ptr %1, align 8, !tbaa !17
+  %7 = load ptr, ptr %1, align 8, !tbaa !14
   %8 = getelementptr inbounds ptr, ptr %7, i64 2
   %9 = load ptr, ptr %8, align 8
   %10 = tail call noundef double %9(ptr noundef nonnull align 8 dereferenceable(8) %1)
@@ -176,7 +112,7 @@ define dso_local noundef zeroext i1 @_ZNK8geometry5ShapeltERKS0_(ptr noundef non
 ; Function Attrs: mustprogress uwtable
 define dso_local noundef double @_ZNK8geometry5ShapeclEi(ptr noundef nonnull align 8 dereferenceable(8) %0, i32 noundef %1) local_unnamed_addr #5 align 2 {
   %3 = sitofp i32 %1 to double
-  %4 = load ptr, ptr %0, align 8, !tbaa !17
+  %4 = load ptr, ptr %0, align 8, !tbaa !14
   %5 = getelementptr inbounds ptr, ptr %4, i64 2
   %6 = load ptr, ptr %5, align 8
   %7 = tail call noundef double %6(ptr noundef nonnull align 8 dereferenceable(8) %0)
@@ -188,32 +124,32 @@ define dso_local noundef double @_ZNK8geometry5ShapeclEi(ptr noundef nonnull ali
 define dso_local noundef double @_ZN8geometry12simd_guardedEPii(ptr noalias nocapture noundef %0, i32 noundef %1) local_unnamed_addr #6 personality ptr @__gxx_personality_v0 {
   %3 = load atomic i8, ptr @_ZGVZN8geometry12simd_guardedEPiiE4unit acquire, align 8
   %4 = icmp eq i8 %3, 0
-  br i1 %4, label %5, label %12, !prof !19
+  br i1 %4, label %5, label %12, !prof !16
 
 5:                                                ; preds = %2
-  %6 = tail call i32 @__cxa_guard_acquire(ptr nonnull @_ZGVZN8geometry12simd_guardedEPiiE4unit) #19
+  %6 = tail call i32 @__cxa_guard_acquire(ptr nonnull @_ZGVZN8geometry12simd_guardedEPiiE4unit) #18
   %7 = icmp eq i32 %6, 0
   br i1 %7, label %12, label %8
 
 8:                                                ; preds = %5
-  %9 = invoke noalias noundef nonnull dereferenceable(16) ptr @_Znwm(i64 noundef 16) #20
-          to label %10 unwind label %47
+  %9 = invoke noalias noundef nonnull dereferenceable(16) ptr @_Znwm(i64 noundef 16) #19
+          to label %10 unwind label %31
 
 10:                                               ; preds = %8
-  store ptr getelementptr inbounds ({ [5 x ptr] }, ptr @_ZTVN8geometry6SquareE, i64 0, inrange i32 0, i64 2), ptr %9, align 8, !tbaa !17
+  store ptr getelementptr inbounds ({ [5 x ptr] }, ptr @_ZTVN8geometry6SquareE, i64 0, inrange i32 0, i64 2), ptr %9, align 8, !tbaa !14
   %11 = getelementptr inbounds %"struct.geometry::Square", ptr %9, i64 0, i32 1
-  store double 2.000000e+00, ptr %11, align 8, !tbaa !20
-  store ptr %9, ptr @_ZZN8geometry12simd_guardedEPiiE4unit, align 8, !tbaa !24
-  tail call void @__cxa_guard_release(ptr nonnull @_ZGVZN8geometry12simd_guardedEPiiE4unit) #19
+  store double 2.000000e+00, ptr %11, align 8, !tbaa !17
+  store ptr %9, ptr @_ZZN8geometry12simd_guardedEPiiE4unit, align 8, !tbaa !21
+  tail call void @__cxa_guard_release(ptr nonnull @_ZGVZN8geometry12simd_guardedEPiiE4unit) #18
   br label %12
 
 12:                                               ; preds = %10, %5, %2
-  %13 = load ptr, ptr @_ZZN8geometry12simd_guardedEPiiE4unit, align 8, !tbaa !24
-  %14 = load ptr, ptr %13, align 8, !tbaa !17
+  %13 = load ptr, ptr @_ZZN8geometry12simd_guardedEPiiE4unit, align 8, !tbaa !21
+  %14 = load ptr, ptr %13, align 8, !tbaa !14
   %15 = getelementptr inbounds ptr, ptr %14, i64 2
   %16 = load ptr, ptr %15, align 8
   %17 = invoke noundef double %16(ptr noundef nonnull align 8 dereferenceable(8) %13)
-          to label %18 unwind label %49
+          to label %18 unwind label %33
 
 18:                                               ; preds = %12
   %19 = load i32, ptr @_ZZN8geometry12simd_guardedEPiiE5calls, align 4, !tbaa !4
@@ -223,102 +159,77 @@ define dso_local noundef double @_ZN8geometry12simd_guardedEPii(ptr noalias noca
   %22 = fmul double %17, %21
   %23 = fpext double %22 to x86_fp80
   invoke fastcc void @_ZN8geometry12_GLOBAL__N_15checkEe(x86_fp80 noundef %23)
-          to label %24 unwind label %49
+          to label %24 unwind label %33
 
 24:                                               ; preds = %18
   %25 = icmp sgt i32 %1, 0
-  br i1 %25, label %26, label %44
+  br i1 %25, label %26, label %28
 
 26:                                               ; preds = %24
   %27 = zext i32 %1 to i64
-  %28 = icmp ult i32 %1, 4
-  br i1 %28, label %42, label %29
+  br label %38
 
-29:                                               ; preds = %26
-  %30 = and i64 %27, 4294967292
-  br label %31
+28:                                               ; preds = %38, %24
+  %29 = sitofp i32 %1 to double
+  %30 = fmul double %29, 4.000000e+00
+  br label %53
 
-31:                                               ; preds = %31, %29
-  %32 = phi i64 [ 0, %29 ], [ %37, %31 ]
-  %33 = phi <4 x i32> [ <i32 0, i32 1, i32 2, i32 3>, %29 ], [ %38, %31 ]
-  %34 = getelementptr inbounds i32, ptr %0, i64 %32
-  %35 = load <4 x i32>, ptr %34, align 4, !tbaa !4
-  %36 = add nsw <4 x i32> %35, %33
-  store <4 x i32> %36, ptr %34, align 4, !tbaa !4
-  %37 = add nuw i64 %32, 4
-  %38 = add <4 x i32> %33, <i32 4, i32 4, i32 4, i32 4>
-  %39 = icmp eq i64 %37, %30
-  br i1 %39, label %40, label %31, !llvm.loop !26
-
-40:                                               ; preds = %31
-  %41 = icmp eq i64 %30, %27
-  br i1 %41, label %44, label %42
-
-42:                                               ; preds = %26, %40
-  %43 = phi i64 [ 0, %26 ], [ %30, %40 ]
-  br label %54
-
-44:                                               ; preds = %54, %40, %24
-  %45 = sitofp i32 %1 to double
-  %46 = fmul double %45, 4.000000e+00
-  br label %69
-
-47:                                               ; preds = %8
-  %48 = landingpad { ptr, i32 }
+31:                                               ; preds = %8
+  %32 = landingpad { ptr, i32 }
           cleanup
-  tail call void @__cxa_guard_abort(ptr nonnull @_ZGVZN8geometry12simd_guardedEPiiE4unit) #19
-  br label %71
+  tail call void @__cxa_guard_abort(ptr nonnull @_ZGVZN8geometry12simd_guardedEPiiE4unit) #18
+  br label %55
 
-49:                                               ; preds = %18, %12
-  %50 = landingpad { ptr, i32 }
+33:                                               ; preds = %18, %12
+  %34 = landingpad { ptr, i32 }
           cleanup
           catch ptr @_ZTIN8geometry8OverflowE
-  %51 = extractvalue { ptr, i32 } %50, 1
-  %52 = tail call i32 @llvm.eh.typeid.for(ptr nonnull @_ZTIN8geometry8OverflowE) #19
-  %53 = icmp eq i32 %51, %52
-  br i1 %53, label %62, label %71
+  %35 = extractvalue { ptr, i32 } %34, 1
+  %36 = tail call i32 @llvm.eh.typeid.for(ptr nonnull @_ZTIN8geometry8OverflowE) #18
+  %37 = icmp eq i32 %35, %36
+  br i1 %37, label %46, label %55
 
-54:                                               ; preds = %42, %54
-  %55 = phi i64 [ %60, %54 ], [ %43, %42 ]
-  %56 = getelementptr inbounds i32, ptr %0, i64 %55
-  %57 = load i32, ptr %56, align 4, !tbaa !4
-  %58 = trunc i64 %55 to i32
-  %59 = add nsw i32 %57, %58
-  store i32 %59, ptr %56, align 4, !tbaa !4
-  %60 = add nuw nsw i64 %55, 1
-  %61 = icmp eq i64 %60, %27
-  br i1 %61, label %44, label %54, !llvm.loop !27
+38:                                               ; preds = %26, %38
+  %39 = phi i64 [ 0, %26 ], [ %44, %38 ]
+  %40 = getelementptr inbounds i32, ptr %0, i64 %39
+  %41 = load i32, ptr %40, align 4, !tbaa !4
+  %42 = trunc i64 %39 to i32
+  %43 = add nsw i32 %41, %42
+  store i32 %43, ptr %40, align 4, !tbaa !4
+  %44 = add nuw nsw i64 %39, 1
+  %45 = icmp eq i64 %44, %27
+  br i1 %45, label %28, label %38, !llvm.loop !23
 
-62:                                               ; preds = %49
-  %63 = extractvalue { ptr, i32 } %50, 0
-  %64 = tail call ptr @__cxa_begin_catch(ptr %63) #19
-  %65 = load i64, ptr %64, align 8, !tbaa !28
-  invoke void (ptr, ...) @_ZN8geometry6reportEPKcz(ptr noundef nonnull @.str, i64 noundef %65)
-          to label %66 unwind label %67
+46:                                               ; preds = %33
+  %47 = extractvalue { ptr, i32 } %34, 0
+  %48 = tail call ptr @__cxa_begin_catch(ptr %47) #18
+  %49 = load i64, ptr %48, align 8, !tbaa !24
+  invoke void (ptr, ...) @_ZN8geometry6reportEPKcz(ptr noundef nonnull @.str, i64 noundef %49)
+          to label %50 unwind label %51
 
-66:                                               ; preds = %62
+50:                                               ; preds = %46
   tail call void @__cxa_end_catch()
-  br label %69
+  br label %53
 
-67:                                               ; preds = %62
-  %68 = landingpad { ptr, i32 }
+51:                                               ; preds = %46
+  %52 = landingpad { ptr, i32 }
           cleanup
   invoke void @__cxa_end_catch()
-          to label %71 unwind label %73
+          to label %55 unwind label %57
 
-69:                                               ; preds = %66, %44
-  %70 = phi double [ %46, %44 ], [ 0.000000e+00, %66 ]
-  ret double %70
+53:                                               ; preds = %50, %28
+  %54 = phi double [ %30, %28 ], [ 0.000000e+00, %50 ]
+  ret double %54
 
-71:                                               ; preds = %67, %49, %47
-  %72 = phi { ptr, i32 } [ %50, %49 ], [ %48, %47 ], [ %68, %67 ]
-  resume { ptr, i32 } %72
+55:                                               ; preds = %51, %33, %31
+  %56 = phi { ptr, i32 } [ %34, %33 ], [ %32, %31 ], [ %52, %51 ]
+  resume { ptr, i32 } %56
 
-73:                                               ; preds = %67
-  %74 = landingpad { ptr, i32 }
+57:                                               ; preds = %51
+  %58 = landingpad { ptr, i32 }
           catch ptr null
-  %75 = extractvalue { ptr, i32 } %74, 0
-  tail call void @__clang_call_terminate(ptr %75) #18
+  %59 = extractvalue { ptr, i32 } %58, 0
+  tail call void @__clang_call_terminate(ptr %59) #17
   unreachable
 }
 
@@ -345,9 +256,9 @@ define internal fastcc void @_ZN8geometry12_GLOBAL__N_15checkEe(x86_fp80 noundef
   br i1 %2, label %3, label %5
 
 3:                                                ; preds = %1
-  %4 = tail call ptr @__cxa_allocate_exception(i64 8) #19
-  store i64 1, ptr %4, align 16, !tbaa !28
-  tail call void @__cxa_throw(ptr nonnull %4, ptr nonnull @_ZTIN8geometry8OverflowE, ptr null) #21
+  %4 = tail call ptr @__cxa_allocate_exception(i64 8) #18
+  store i64 1, ptr %4, align 16, !tbaa !24
+  tail call void @__cxa_throw(ptr nonnull %4, ptr nonnull @_ZTIN8geometry8OverflowE, ptr null) #20
   unreachable
 
 5:                                                ; preds = %1
@@ -370,8 +281,8 @@ declare void @__cxa_end_catch() local_unnamed_addr
 
 ; Function Attrs: noinline noreturn nounwind
 define linkonce_odr hidden void @__clang_call_terminate(ptr %0) local_unnamed_addr #14 comdat {
-  %2 = tail call ptr @__cxa_begin_catch(ptr %0) #19
-  tail call void @_ZSt9terminatev() #18
+  %2 = tail call ptr @__cxa_begin_catch(ptr %0) #18
+  tail call void @_ZSt9terminatev() #17
   unreachable
 }
 
@@ -381,14 +292,14 @@ declare void @__cxa_pure_virtual() unnamed_addr
 
 ; Function Attrs: inlinehint nounwind uwtable
 define linkonce_odr dso_local void @_ZN8geometry6SquareD0Ev(ptr noundef nonnull align 8 dereferenceable(16) %0) unnamed_addr #15 comdat align 2 {
-  tail call void @_ZdlPv(ptr noundef nonnull %0) #22
+  tail call void @_ZdlPv(ptr noundef nonnull %0) #21
   ret void
 }
 
 ; Function Attrs: mustprogress nounwind uwtable
 define linkonce_odr dso_local noundef double @_ZNK8geometry6Square4areaEv(ptr noundef nonnull align 8 dereferenceable(16) %0) unnamed_addr #16 comdat align 2 {
   %2 = getelementptr inbounds %"struct.geometry::Square", ptr %0, i64 0, i32 1
-  %3 = load double, ptr %2, align 8, !tbaa !20
+  %3 = load double, ptr %2, align 8, !tbaa !17
   %4 = fmul double %3, %3
   ret double %4
 }
@@ -396,9 +307,6 @@ define linkonce_odr dso_local noundef double @_ZNK8geometry6Square4areaEv(ptr no
 declare ptr @__cxa_allocate_exception(i64) local_unnamed_addr
 
 declare void @__cxa_throw(ptr, ptr, ptr) local_unnamed_addr
-
-; Function Attrs: nocallback nofree nosync nounwind readnone willreturn
-declare i32 @llvm.vector.reduce.add.v4i32(<4 x i32>) #17
 
 attributes #0 = { mustprogress nofree norecurse nosync nounwind readonly willreturn uwtable "frame-pointer"="none" "min-legal-vector-width"="0" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "target-cpu"="x86-64" "target-features"="+cx8,+fxsr,+mmx,+sse,+sse2,+x87" "tune-cpu"="generic" }
 attributes #1 = { mustprogress nofree norecurse nosync nounwind uwtable "frame-pointer"="none" "min-legal-vector-width"="0" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "target-cpu"="x86-64" "target-features"="+cx8,+fxsr,+mmx,+sse,+sse2,+x87" "tune-cpu"="generic" }
@@ -417,12 +325,11 @@ attributes #13 = { "frame-pointer"="none" "no-trapping-math"="true" "stack-prote
 attributes #14 = { noinline noreturn nounwind }
 attributes #15 = { inlinehint nounwind uwtable "frame-pointer"="none" "min-legal-vector-width"="0" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "target-cpu"="x86-64" "target-features"="+cx8,+fxsr,+mmx,+sse,+sse2,+x87" "tune-cpu"="generic" }
 attributes #16 = { mustprogress nounwind uwtable "frame-pointer"="none" "min-legal-vector-width"="0" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "target-cpu"="x86-64" "target-features"="+cx8,+fxsr,+mmx,+sse,+sse2,+x87" "tune-cpu"="generic" }
-attributes #17 = { nocallback nofree nosync nounwind readnone willreturn }
-attributes #18 = { noreturn nounwind }
-attributes #19 = { nounwind }
-attributes #20 = { builtin allocsize(0) }
-attributes #21 = { noreturn }
-attributes #22 = { builtin nounwind }
+attributes #17 = { noreturn nounwind }
+attributes #18 = { nounwind }
+attributes #19 = { builtin allocsize(0) }
+attributes #20 = { noreturn }
+attributes #21 = { builtin nounwind }
 
 !llvm.module.flags = !{!0, !1, !2, !3}
 
@@ -434,26 +341,22 @@ attributes #22 = { builtin nounwind }
 !5 = !{!"int", !6, i64 0}
 !6 = !{!"omnipotent char", !7, i64 0}
 !7 = !{!"Simple C++ TBAA"}
-!8 = distinct !{!8, !9, !10}
+!8 = distinct !{!8, !9}
 !9 = !{!"llvm.loop.unroll.disable"}
-!10 = !{!"llvm.loop.isvectorized", i32 1}
-!11 = distinct !{!11, !9, !10}
-!12 = !{!13, !13, i64 0}
-!13 = !{!"float", !6, i64 0}
-!14 = distinct !{!14, !15, !9, !10}
-!15 = !{!"llvm.loop.mustprogress"}
-!16 = distinct !{!16, !15, !9, !10}
-!17 = !{!18, !18, i64 0}
-!18 = !{!"vtable pointer", !7, i64 0}
-!19 = !{!"branch_weights", i32 1, i32 1048575}
-!20 = !{!21, !23, i64 8}
-!21 = !{!"_ZTSN8geometry6SquareE", !22, i64 0, !23, i64 8}
-!22 = !{!"_ZTSN8geometry5ShapeE"}
-!23 = !{!"double", !6, i64 0}
-!24 = !{!25, !25, i64 0}
-!25 = !{!"any pointer", !6, i64 0}
-!26 = distinct !{!26, !15, !9, !10}
-!27 = distinct !{!27, !15, !9, !10}
-!28 = !{!29, !30, i64 0}
-!29 = !{!"_ZTSN8geometry8OverflowE", !30, i64 0}
-!30 = !{!"long long", !6, i64 0}
+!10 = !{!11, !11, i64 0}
+!11 = !{!"float", !6, i64 0}
+!12 = distinct !{!12, !13, !9}
+!13 = !{!"llvm.loop.mustprogress"}
+!14 = !{!15, !15, i64 0}
+!15 = !{!"vtable pointer", !7, i64 0}
+!16 = !{!"branch_weights", i32 1, i32 1048575}
+!17 = !{!18, !20, i64 8}
+!18 = !{!"_ZTSN8geometry6SquareE", !19, i64 0, !20, i64 8}
+!19 = !{!"_ZTSN8geometry5ShapeE"}
+!20 = !{!"double", !6, i64 0}
+!21 = !{!22, !22, i64 0}
+!22 = !{!"any pointer", !6, i64 0}
+!23 = distinct !{!23, !13, !9}
+!24 = !{!25, !26, i64 0}
+!25 = !{!"_ZTSN8geometry8OverflowE", !26, i64 0}
+!26 = !{!"long long", !6, i64 0}

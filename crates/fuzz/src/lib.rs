@@ -35,8 +35,12 @@ pub fn run(name: &str, seeds: &[impl AsRef<str>], cases: usize, mut target: impl
     let (mut mutator, mut pool, mut tally) = (Mutator::new(seed), Vec::<String>::new(), Tally::default());
     let (start, mut slowest) = (Instant::now(), Duration::ZERO);
     while limit.map_or(tally.cases < cases, |limit| start.elapsed() < limit) {
-        let (parent, donor) = (mutator.below(seeds.len() + pool.len()), seeds[mutator.below(seeds.len())]);
-        let input = mutator.mutate(seeds.get(parent).copied().unwrap_or_else(|| &pool[parent - seeds.len()]), donor);
+        let is_fresh = pool.is_empty() || mutator.below(2) == 0;
+        let parent = if is_fresh { seeds[mutator.below(seeds.len())] } else { &pool[mutator.below(pool.len())] };
+        let donor = seeds[mutator.below(seeds.len())];
+        let input = mutator.mutate(parent, donor);
+        // Short inputs are accepted most easily, and would soon fill the pool.
+        let has_kept_its_size = input.len() * 10 >= parent.len() * 9;
         if limit.is_some() {
             save(name, "current", &input);
         }
@@ -52,7 +56,7 @@ pub fn run(name: &str, seeds: &[impl AsRef<str>], cases: usize, mut target: impl
         }
         tally.cases += 1;
         tally.accepted += usize::from(is_accepted);
-        match is_accepted {
+        match is_accepted && has_kept_its_size {
             true if pool.len() < POOL_SIZE => pool.push(input),
             true => pool[mutator.below(POOL_SIZE)] = input,
             false => {}

@@ -3,6 +3,7 @@
 mod against_lli;
 mod amdgcn;
 mod llvm_output;
+mod pasted;
 
 use std::sync::LazyLock;
 use vplay_testing::kernel_files::{Batch, batches};

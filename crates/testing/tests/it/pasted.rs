@@ -1,0 +1,115 @@
+//! The whole pipeline on what people paste: other languages' IR, older clangs' IR, and mutants of both.
+
+use crate::{KERNELS, assert_none};
+use vplay_engine::Emit;
+use vplay_testing::{Outcome, Settings, check_source, llvm, parse};
+
+const PASTED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/pasted");
+const SCALAR: &str = "-w -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -S -emit-llvm";
+
+fn pasted(name: &str) -> String {
+    std::fs::read_to_string(format!("{PASTED}/{name}")).unwrap()
+}
+
+fn clang(name: &str, flags: &str) -> String {
+    llvm::filter("clang", &format!("{flags} {SCALAR} - -o -"), &pasted(name)).unwrap()
+}
+
+fn rustc(flags: &str) -> String {
+    llvm::filter("rustc", &format!("{flags} --crate-type=lib --emit=llvm-ir - -o -"), &pasted("kernels.rs")).unwrap()
+}
+
+/// Each of the `expected` functions named `simd_…` gets a vector loop, in a module that LLVM accepts and that computes
+/// what the input does.
+#[track_caller]
+fn assert_vectorizes(ir: &str, expected: usize) {
+    assert!(!ir.contains("llvm.loop.isvectorized") && !ir.contains("vector.body"));
+    let settings: Settings = "--vf 4 --uf 2".parse().unwrap();
+    let output = settings.emit(&settings.open(ir), Emit::Sliced).unwrap();
+    // LLVM would drop faulty debug information, and only warn.
+    llvm::filter("opt", "-disable-output -disable-upgrade-debug-info", &output).unwrap();
+    let module = parse(&output).unwrap();
+    let marked = || module.functions.iter().filter(|function| function.signature.name.contains("simd_"));
+    // A lambda's name holds that of the function around it.
+    let marked = || marked().filter(|function| !function.signature.name.contains(['$', '{']));
+    let scalar =
+        marked().filter(|function| !function.blocks().any(|block| function.block_name(block).contains("vector.body")));
+    assert_none(&scalar.map(|function| format!("{} stays scalar", function.signature.name)).collect::<Vec<_>>());
+    assert_eq!(marked().count(), expected);
+    if let Outcome::Fault(fault) = check_source(ir, &settings, 0, 8) {
+        panic!("{fault}");
+    }
+}
+
+#[test]
+fn hip() {
+    for level in ["-O0", "-O3 -g"] {
+        let flags = format!("{level} -x hip --cuda-device-only --offload-arch=gfx90a -nogpuinc -nogpulib");
+        assert_vectorizes(&clang("kernels.hip", &flags), 2);
+    }
+}
+
+#[test]
+fn opencl() {
+    // clang gives each kernel a second, callable form.
+    assert_vectorizes(&clang("kernels.cl", "-O2 -x cl -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib"), 4);
+}
+
+#[test]
+fn cpp() {
+    for level in ["-O0 -g", "-O2"] {
+        assert_vectorizes(&clang("kernels.cpp", &format!("{level} -x c++ -target x86_64-linux-gnu")), 3);
+    }
+}
+
+#[test]
+fn rust() {
+    assert_vectorizes(&rustc("-O -g -C no-vectorize-loops -C llvm-args=-unroll-runtime=false"), 3);
+}
+
+#[test]
+fn older_clangs() {
+    assert_vectorizes(&pasted("features.clang14.ll"), 1);
+    assert_vectorizes(&pasted("kernels.clang15.ll"), 3);
+    assert_vectorizes(&pasted("kernels.clang16.ll"), 2);
+}
+
+/// Each function of `ir` alone, with the types that it names.
+fn lone_functions(ir: &str) -> impl Iterator<Item = String> {
+    ir.match_indices("\ndefine ").filter_map(|(start, _)| {
+        let function = &ir[start..start + ir[start..].find("\n}")? + 3];
+        let types = ir.lines().filter(|line| function.contains("%struct") && line.contains(" = type "));
+        Some(types.flat_map(|line| ["\n", line]).collect::<String>() + function)
+    })
+}
+
+#[test]
+fn mutants_give_valid_ir_that_computes_the_same() {
+    let options = [
+        "--vf 4 --uf 2 --slice force",
+        "--vf 2 --uf 1 --tail fold --target x86-64-v4",
+        "--target x86-64-v3",
+        "--vf 8 --uf 1 --target gfx1100",
+        "--target aarch64-sve --tail fold",
+        "--vf 1 --uf 3",
+        "--target riscv64-v --tail fold",
+    ];
+    let mut modules: Vec<_> = KERNELS.iter().map(|batch| batch.ir.clone()).collect();
+    modules.extend(["syntax.ll", "features.clang14.ll", "kernels.clang15.ll", "../kernels/slices.ll"].map(pasted));
+    modules.push(clang("../kernels/basic.c", "-O0 -x c -target x86_64-linux-gnu"));
+    let functions = modules.iter().flat_map(|ir| lone_functions(ir));
+    // The options stand in the text, so that a failing input is all it takes to repeat the failure.
+    let seeds: Vec<_> = functions.zip(options.iter().cycle()).map(|(ir, options)| format!("; {options}{ir}")).collect();
+    let tally = vplay_fuzz::run("pipeline", &seeds, 300, |text| {
+        let first_line = text.lines().next().unwrap_or_default();
+        let options = options.iter().find(|options| first_line.ends_with(**options)).unwrap_or(&options[0]);
+        if !text.starts_with(';') || parse(text).is_err() {
+            return false;
+        }
+        if let Outcome::Fault(fault) = check_source(text, &options.parse().unwrap(), 0, 3) {
+            panic!("{options}: {fault}");
+        }
+        true
+    });
+    assert!(tally.accepted > tally.cases / 20, "{tally:?}");
+}
