@@ -6,10 +6,11 @@ use crate::graph::jump_target;
 use crate::pattern::{Form, constant_offset, form, has_one_use};
 use alloc::vec::Vec;
 use vplay_analysis::is_dereferenceable;
-use vplay_ir::{Builder, Compound, Constant, ConstantKind, Flags, Function, Op, Position, Type, Value};
+use vplay_ir::{Builder, CastOp, Compound, Constant, ConstantKind, Flags, Function, Op, Position, Type, Value};
 
 /// How many instructions ahead of a load are looked at.
 const LOOK_BACK: usize = 16;
+const MOST_NESTED_CHOICES: u32 = 3;
 
 pub fn gep(builder: &mut Builder, value: Value, element: Type) -> Option<Value> {
     let function = &*builder.function;
@@ -18,6 +19,11 @@ pub fn gep(builder: &mut Builder, value: Value, element: Type) -> Option<Value> 
     let &[base, first, ref rest @ ..] = &operands[..] else { return None };
     if ty.is_vector() || element.is_vector() {
         return None;
+    }
+    if let Some(specific) = before_flat_cast(function, base) {
+        let name = function[value].name.clone();
+        let address = builder.named(name).flagged(flags).gep(element, specific, &operands[1..]);
+        return Some(builder.cast(CastOp::AddrSpaceCast, address, ty));
     }
     if let Some(offset) = constant_offset(function, value) {
         let (base, offset, flags) = match constant_offset(function, base) {
@@ -53,6 +59,29 @@ pub fn gep(builder: &mut Builder, value: Value, element: Type) -> Option<Value> 
     Some(builder.flagged(flags).gep(member, base, &indices))
 }
 
+/// The pointer into one kind of GPU memory that the flat pointer `address` is cast from.
+fn before_flat_cast(function: &Function, address: Value) -> Option<Value> {
+    let Form::Cast(CastOp::AddrSpaceCast, source) = form(function, address) else { return None };
+    let is_memory = matches!(function[source].ty.address_space(), Some(1 | 3 | 4 | 5));
+    (is_memory && function[address].ty == Type::PTR && function.context.triple.starts_with("amdgcn")).then_some(source)
+}
+
+/// Makes a load or store name the kind of memory that it accesses.
+pub fn access(function: &mut Function, access: Value) -> Option<Value> {
+    let specific = before_flat_cast(function, simple_access(function, access)?.0)?;
+    function.set_operand(access, function.operands(access).len() - 1, specific);
+    Some(access)
+}
+
+/// A pointer that has only been through an integer of its size. HIP at `-O0` makes its arguments flat this way.
+pub fn from_integer(builder: &mut Builder, ty: Type, integer: Value) -> Option<Value> {
+    let function = &*builder.function;
+    let Form::Cast(CastOp::PtrToInt, source) = form(function, integer) else { return None };
+    let is_global =
+        (function[source].ty, ty) == (Type::pointer(1), Type::PTR) && function.context.triple.starts_with("amdgcn");
+    (is_global && function[integer].ty == Type::I64).then(|| builder.cast(CastOp::AddrSpaceCast, source, ty))
+}
+
 pub fn load(builder: &mut Builder, load: Value) -> Option<Value> {
     let (address, ty) = simple_access(builder.function, load)?;
     if let Some(constant) = read_constant(builder.function, address, ty) {
@@ -61,25 +90,27 @@ pub fn load(builder: &mut Builder, load: Value) -> Option<Value> {
     through_select(builder, load, address).or_else(|| through_phi(builder.function, load, address))
 }
 
-/// Loads both sides instead of from a choice between a local and an address that has just been accessed.
+/// Loads both sides instead of from a choice between locals and addresses that have just been accessed.
 fn through_select(builder: &mut Builder, load: Value, address: Value) -> Option<Value> {
-    let function = &*builder.function;
-    let Form::Select(condition, a, b) = form(function, address) else { return None };
-    let (ty, align) = (function[load].ty, alignment(function, load));
-    let is_local = |address| {
-        function.block_of(address).is_some()
-            && is_dereferenceable(function, address, function.context.store_size(ty), align)
-    };
-    let is_accessed = |address| {
-        let ahead = core::iter::successors(function.previous(load), |&value| function.previous(value)).take(LOOK_BACK);
-        let mut ahead =
-            ahead.take_while(|&value| function.effects(value).is_empty() || simple_access(function, value).is_some());
-        ahead.any(|value| simple_access(function, value) == Some((address, ty)) && alignment(function, value) >= align)
-    };
-    [a, b].into_iter().all(|address| is_local(address) || is_accessed(address)).then(|| {
+    let Form::Select(condition, a, b) = form(builder.function, address) else { return None };
+    let (ty, align) = (builder.type_of(load), alignment(builder.function, load));
+    can_load(builder.function, load, address, MOST_NESTED_CHOICES).then(|| {
         let [a, b] = [a, b].map(|address| builder.load(ty, address, align));
         builder.select(condition, a, b)
     })
+}
+
+/// Whether `load` could read every address that `address` chooses from.
+fn can_load(function: &Function, load: Value, address: Value, depth: u32) -> bool {
+    let (ty, align) = (function[load].ty, alignment(function, load));
+    if let Form::Select(_, a, b) = form(function, address) {
+        return depth > 0 && [a, b].into_iter().all(|arm| can_load(function, load, arm, depth - 1));
+    }
+    let is_plain = |&value: &Value| function.effects(value).is_empty() || simple_access(function, value).is_some();
+    let ahead = core::iter::successors(function.previous(load), |&value| function.previous(value));
+    let is_same = |value| simple_access(function, value) == Some((address, ty)) && alignment(function, value) >= align;
+    is_dereferenceable(function, address, function.context.store_size(ty), align)
+        || ahead.take(LOOK_BACK).take_while(is_plain).any(is_same)
 }
 
 /// What a constant global holds at `address`.

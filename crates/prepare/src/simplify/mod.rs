@@ -16,7 +16,9 @@ use crate::edit::{builder_like, is_pure, only_incoming, replace, weaken};
 use crate::pattern::{Form, complemented, form, has_one_use, is_constant};
 use alloc::vec::Vec;
 use smallvec::SmallVec;
-use vplay_ir::{BinaryOp, Builder, Entity, Flags, Function, Op, Position, SideTable, Value, fold, reverse_postorder};
+use vplay_ir::{
+    BinaryOp, Builder, CastOp, Entity, Flags, Function, Op, Position, SideTable, Value, fold, reverse_postorder,
+};
 
 /// How many rewrites a function gets for each of its instructions, so that rules that undo each other must stop.
 const REWRITES_PER_INSTRUCTION: usize = 16;
@@ -105,6 +107,7 @@ fn rewrite(function: &mut Function, value: Value) -> Option<Value> {
         Form::Cast(op, source) if builder.type_of(source).is_int() && builder.type_of(value).is_int() => {
             narrow::cast(builder, value, op, source)
         }
+        Form::Cast(CastOp::IntToPtr, source) => address::from_integer(builder, builder.type_of(value), source),
         Form::Cast(op, source) => float::cast(builder, value, op, source),
         Form::ICmp(predicate, a, b) => compare::integers(builder, value, predicate, a, b),
         Form::FCmp(predicate, a, b) => float::compare(builder, value, predicate, a, b),
@@ -112,7 +115,8 @@ fn rewrite(function: &mut Function, value: Value) -> Option<Value> {
         _ => match builder.function[value].op {
             Op::Phi => phi(builder, value),
             Op::Gep(element) => address::gep(builder, value, element),
-            Op::Load(_) => address::load(builder, value),
+            Op::Load(_) => address::access(builder.function, value).or_else(|| address::load(builder, value)),
+            Op::Store(_) => address::access(builder.function, value),
             Op::Call(_) => call::simplify(builder, value),
             Op::ExtractElement | Op::ExtractValue(_) => aggregate::extract(builder, value),
             Op::Branch => branch(builder.function, value),

@@ -56,8 +56,12 @@ fn element_of(function: &Function, value: Value) -> Option<Type> {
 pub fn has_promotable_local(function: &Function) -> bool {
     function.instructions(function.entry()).any(|local| {
         element_of(function, local).is_some_and(|element| {
-            collect_uses(function, local, element)
-                .is_some_and(|uses| !uses.slices.is_empty() && is_whole(&uses, element))
+            collect_uses(function, local, element).is_some_and(|uses| {
+                let is_typed = |slice: &Slice| matches!(slice.kind, Kind::Typed(_));
+                !uses.slices.is_empty()
+                    && uses.slices.iter().all(is_typed)
+                    && pieces::choose(&function.context, element, &uses.slices).is_some()
+            })
         })
     })
 }
