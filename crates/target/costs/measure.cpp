@@ -224,6 +224,10 @@ static void lanes() {
   vectorRows("ExtractLast", everything, [](auto &q) {
     return q.model.getIndexedVectorInstrCostFromEnd(Instruction::ExtractElement, q.vector(), throughput, 0);
   });
+  vectorRows("FirstActive", booleans, [](auto &q) {
+    IntrinsicCostAttributes call(Intrinsic::experimental_cttz_elts, integers[3].type, {q.mask(), q.element});
+    return q.model.getIntrinsicInstrCost(call, throughput);
+  });
   for (auto [name, opcode] : {OPCODE(Add), OPCODE(Mul), OPCODE(And), OPCODE(Or), OPCODE(Xor), OPCODE(FAdd), OPCODE(FMul)})
     vectorRows("Reduce(B::" + name + ")", name[0] == 'F' ? floats : booleans + integers, [opcode = opcode](auto &q) {
       return q.model.getArithmeticReductionCost(opcode, q.vector(), FastMathFlags::getFast());

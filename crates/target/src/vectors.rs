@@ -105,6 +105,11 @@ impl Target {
         self.has_gather(element, align)
     }
 
+    /// Whether LLVM computes a vector of addresses even for an access that is done lane by lane.
+    pub fn prefers_vector_addresses(self) -> bool {
+        self != Target::X86_64V3
+    }
+
     /// Whether it stores the active lanes side by side, and loads them so.
     pub fn has_compress(self, element: Type) -> bool {
         match self {

@@ -63,10 +63,10 @@ impl<'a> Planner<'a, '_> {
         self.remarks.push(Remark::analysis(code, self.subject.span(), message));
     }
 
-    /// Whether the function is compiled for size and no pragma overrides that.
+    /// Whether the function is compiled for size, or the loop is very short, and no pragma overrides that.
     fn saves_size(&self) -> bool {
         let attributes = &self.subject.function.signature.attributes;
-        (attributes.has("optsize") || attributes.has("minsize"))
+        (attributes.has("optsize") || attributes.has("minsize") || cost::is_short(self.subject))
             && self.settings.vf.is_none()
             && self.subject.candidate.hints.enable != Some(true)
     }
@@ -86,7 +86,7 @@ impl<'a> Planner<'a, '_> {
             return Err(Remark::refusal(
                 "CantVersionLoopWithOptForSize",
                 span,
-                "it needs runtime checks, and the function is compiled for size",
+                "it needs runtime checks, and the function is compiled for size or the loop is very short",
             ));
         }
         Ok(())
@@ -103,7 +103,11 @@ impl<'a> Planner<'a, '_> {
                 let is_usual = self.settings.vf.is_none()
                     && self.subject.target.prefers_tail_folding()
                     && candidate.hints.folds_tail.is_none();
-                return is_asked || is_usual || self.saves_size();
+                let leaves_a_tail = || {
+                    let widest = cost::candidate_vfs(self.subject, self.most_lanes(), false).pop();
+                    widest.is_some_and(|vf| vf.scalable || !candidate.count.multiple.is_multiple_of(vf.min.into()))
+                };
+                return is_asked || is_usual || self.saves_size() && leaves_a_tail();
             }
         };
         if is_asked {
@@ -195,7 +199,7 @@ impl<'a> Planner<'a, '_> {
     }
 
     fn plan_cheapest(&mut self, folds: bool, uf: Option<u32>, recorder: &mut Recorder) -> Result<Plan, Remark> {
-        let mut vfs = cost::candidate_vfs(self.subject, self.most_lanes());
+        let mut vfs = cost::candidate_vfs(self.subject, self.most_lanes(), folds);
         vfs.retain(|&vf| self.lanes(vf) <= self.most_lanes());
         let (mut rest, mut plans) = (&vfs[..], Vec::new());
         while let Some(&first) = rest.first() {

@@ -112,6 +112,8 @@ pub enum Operation {
     ExtractAll,
     /// Takes the last lane.
     ExtractLast,
+    /// Finds the first true lane of a mask.
+    FirstActive,
     /// Combines all lanes, in any order.
     Reduce(BinaryOp),
     /// Adds floating-point lanes, first to last.

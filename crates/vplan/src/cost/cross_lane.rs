@@ -3,8 +3,8 @@
 use super::{Cost, CostModel};
 use crate::plan::{Opcode, Plan, RecipeId};
 use vplay_analysis::{Combiner, ScanKind};
-use vplay_ir::{BinaryOp, CastOp, ElementCount, Type};
-use vplay_target::{Element, Operand, Operation};
+use vplay_ir::{BinaryOp, ElementCount, Type};
+use vplay_target::{Operand, Operation};
 
 impl CostModel<'_> {
     pub(super) fn opcode_cost(&self, plan: &Plan, recipe: RecipeId, opcode: &Opcode, vf: ElementCount) -> Cost {
@@ -22,12 +22,7 @@ impl CostModel<'_> {
             ExtractLane => self.of(Operation::Store, ty, vf) + Cost::new(1),
             AnyOf | ComputeAnyOfResult => any(),
             CountActive => any() + Cost::new(1),
-            FirstActiveLane | LastActiveLane => {
-                let widen = self.of(Operation::Cast(CastOp::SExt, Element::I1), Type::I8, vf);
-                widen
-                    + self.combine_cost(Combiner::ADD, Type::I8, vf) * 2
-                    + self.of(Operation::ReduceMinMax, Type::I8, vf)
-            }
+            FirstActiveLane | LastActiveLane => self.of(Operation::FirstActive, Type::BOOL, vf),
             ComputeReductionResult(combiner) | ComputeFindIvResult(combiner) => self.fold_cost(*combiner, ty, vf),
             Prefix(kind) => {
                 let has_scale = data.operands().len() > 1;

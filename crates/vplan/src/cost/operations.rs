@@ -2,7 +2,7 @@
 
 use super::{Cost, CostModel, ONE_LANE};
 use crate::plan::{Kind, Plan, RecipeId, Shape, ValueId};
-use vplay_ir::{BinaryOp, CastOp, Constant, ElementCount, Flags, Op, Type, Value};
+use vplay_ir::{BinaryOp, CastOp, Constant, ElementCount, Flags, Intrinsic, Op, Type, Value};
 use vplay_target::{Element, Operand, Operation};
 
 /// An operation, with what its cost depends on.
@@ -95,6 +95,11 @@ impl<'a> CostModel<'a> {
             Op::Load(_) => return self.control(Operation::Address) + self.of(Operation::Load, result, lanes),
             Op::Store(_) => return self.control(Operation::Address) + self.of(Operation::Store, input, lanes),
             Op::Call(_) | Op::Opaque(_) if op.is_debug_record() => return Cost::FREE,
+            Op::Call(_) if source.is_some_and(|shift| self.is_fixed_funnel_shift(shift)) => {
+                let steps = [BinaryOp::Shl, BinaryOp::LShr, BinaryOp::Or].into_iter();
+                let spelled_out: Cost = steps.map(|op| self.of(Operation::Binary(op, Operand::Constant), input, lanes)).sum();
+                return if lanes.is_scalar() { spelled_out / 3 } else { spelled_out };
+            }
             Op::Call(ref call) => (call.intrinsic.map_or(Operation::LibraryCall, Operation::Call), input),
             Op::Phi => return self.control(Operation::Phi),
             Op::Branch | Op::Switch => return self.control(Operation::Branch),
@@ -112,6 +117,12 @@ impl<'a> CostModel<'a> {
 
     pub(super) fn scalar_instruction_cost(&self, instruction: Value) -> Cost {
         self.instruction_cost(instruction, ONE_LANE)
+    }
+
+    fn is_fixed_funnel_shift(&self, call: Value) -> bool {
+        let function = self.subject.function;
+        matches!(function[call].op.intrinsic(), Some(Intrinsic::FShl | Intrinsic::FShr))
+            && function.operands(call).last().is_some_and(|&amount| function.as_constant(amount).is_some())
     }
 
     /// Whether a GPU folds `product` into the addition that uses it.

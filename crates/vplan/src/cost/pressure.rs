@@ -42,7 +42,7 @@ impl CostModel<'_> {
         let mut invariants: HashSet<ValueId> = [plan.counts.vector_trips].into_iter().collect();
         for (position, &recipe) in recipes.iter().enumerate() {
             for &operand in plan[recipe].operands() {
-                last_use[operand] = position;
+                last_use[operand] = position + 1;
                 // Like LLVM, this leaves out arguments and constants.
                 if matches!(plan[operand].definition, Definition::LiveIn(value) if self.subject.function.block_of(value).is_some())
                 {
@@ -51,7 +51,7 @@ impl CostModel<'_> {
             }
         }
         let (mut live, mut peak, mut invariant) = ([0; 2], [0; 2], [0; 2]);
-        let mut freed = vec![[0; 2]; recipes.len()];
+        let mut freed = vec![[0; 2]; recipes.len() + 1];
         for (position, &recipe) in recipes.iter().enumerate() {
             for class in 0..2 {
                 live[class] -= freed[position][class];
@@ -65,7 +65,7 @@ impl CostModel<'_> {
                 let (class, count) = self.registers(plan, result, vf);
                 live[class] += count;
                 // What only the next iteration uses stays live to the end.
-                if last_use[result] > position && !kind.is_wide_induction() {
+                if last_use[result] > position + 1 && !kind.is_wide_induction() {
                     freed[last_use[result]][class] += count;
                 }
             }

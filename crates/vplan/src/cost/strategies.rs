@@ -82,7 +82,9 @@ impl CostModel<'_> {
         } else {
             (Operation::Load, self.of(Operation::InsertAll, access.ty, vf))
         };
-        let varying = subject.function.operands(access.instruction).iter().filter(|&&operand| subject.defines(operand));
+        let takes_operands_apart = access.is_store || subject.target.prefers_vector_addresses();
+        let operands = subject.function.operands(access.instruction).iter();
+        let varying = operands.filter(|&&operand| takes_operands_apart && subject.defines(operand));
         let extracts: Cost =
             varying.map(|&operand| self.of(Operation::ExtractAll, subject.function[operand].ty, vf)).sum();
         per_lane(address + self.of(operation, access.ty, ONE_LANE), vf) + packs + extracts

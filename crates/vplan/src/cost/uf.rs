@@ -1,7 +1,7 @@
 //! The choice of UF: enough parts to hide latency and the loop's overhead, and no more than the registers hold.
 
 use super::CostModel;
-use super::vf::most_trips;
+use super::vf::{is_short, most_trips};
 use crate::Subject;
 use crate::plan::{Kind, Plan, Remainder};
 use vplay_analysis::RecurrenceKind;
@@ -19,7 +19,7 @@ pub(crate) fn choose_uf(subject: Subject, plan: &Plan) -> u32 {
     let (candidate, vf) = (subject.candidate, plan.vf());
     let most = subject.target.max_interleave(vf);
     let is_restricted = plan.folds_tail() || candidate.max_safe_lanes().is_some() || !candidate.early_exits.is_empty();
-    if most == 1 || is_restricted || candidate.is_outer {
+    if most == 1 || is_restricted || is_short(subject) || candidate.is_outer {
         return 1;
     }
     let model = CostModel::new(subject);

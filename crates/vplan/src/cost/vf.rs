@@ -4,12 +4,14 @@ use super::{Cost, CostModel, ONE_LANE};
 use crate::Subject;
 use crate::plan::{Kind, Plan, RecipeId, Remainder};
 use alloc::vec::Vec;
-use vplay_analysis::RecurrenceKind;
+use vplay_analysis::{Dependence, RecurrenceKind};
 use vplay_ir::{ElementCount, Op};
 use vplay_target::{Architecture, Operation};
 
 /// An epilogue is vectorized only after a main loop that does this many iterations at once.
 const LEAST_LANES_FOR_EPILOGUE: u32 = 16;
+/// A loop of fewer iterations than this is short.
+const SHORT_LOOP: u64 = 16;
 /// About what one comparison of addresses, or one assumption, costs to check.
 const CHECK: Cost = Cost::new(4);
 /// Checks that fail may slow the scalar loop by one part in this many.
@@ -40,14 +42,33 @@ pub(super) fn most_trips(subject: Subject) -> Option<u64> {
     subject.candidate.count.max_backedges.checked_add(1).filter(|&trips| trips <= u32::MAX.into())
 }
 
+/// The most lanes at which no load straddles two recent stores, and so has to wait for them to reach the cache.
+fn forwarding_limit(subject: Subject) -> u64 {
+    let analysis = &subject.candidate.analysis;
+    let limit = |dependence: &Dependence| {
+        let (store, load) = (analysis.access(dependence.source)?, analysis.access(dependence.sink)?);
+        let distance = dependence.distance.filter(|_| store.is_store && !load.is_store && store.direction().is_some())?;
+        let stalls = |lanes: &u64| distance > 0 && distance % lanes != 0 && distance / lanes < 8 * store.size;
+        (1..=6).map(|power| 1 << power).find(stalls).map(|lanes| lanes / 2)
+    };
+    analysis.memory.dependences.iter().filter_map(limit).min().unwrap_or(u64::MAX)
+}
+
+/// Whether LLVM finds the loop too short for runtime checks or a scalar remainder to pay.
+pub(crate) fn is_short(subject: Subject) -> bool {
+    subject.as_llvm && most_trips(subject).is_some_and(|trips| trips < SHORT_LOOP)
+}
+
 /// The VFs worth planning for, fixed ones first and each kind in rising order, none above `most_lanes`.
-pub(crate) fn candidate_vfs(subject: Subject, most_lanes: u64) -> Vec<ElementCount> {
+pub(crate) fn candidate_vfs(subject: Subject, most_lanes: u64, folds_tail: bool) -> Vec<ElementCount> {
+    let most_lanes = most_lanes.min(forwarding_limit(subject));
     let (narrowest, widest) = element_range(subject);
     // AArch64 fills a register with the narrowest type, and lets the wider ones take several.
     let element = if subject.target.architecture() == Architecture::Aarch64 { narrowest } else { widest };
-    let is_masked = subject.target.prefers_tail_folding() || subject.candidate.hints.folds_tail == Some(true);
-    let vector_trips = most_trips(subject).map(|trips| trips - u64::from(subject.candidate.exit.is_none()));
-    let useful = vector_trips.map_or(u64::MAX, |trips| if is_masked { trips.next_power_of_two() } else { trips });
+    let useful = most_trips(subject).map_or(u64::MAX, |trips| match folds_tail {
+        true if !trips.is_power_of_two() => u64::MAX,
+        _ => trips - u64::from(subject.candidate.exit.is_none()),
+    });
     let all = [false, true]
         .into_iter()
         .flat_map(|scalable| (0..=6).map(move |power| ElementCount { min: 1 << power, scalable }));
