@@ -54,7 +54,7 @@ test("the source is its text, a code block or a file", async ({ visit }) => {
 
 test("the released attributes are there, and documented", async ({ visit }) => {
   const released =
-    "vf uf target language function loop tail fast-math as-llvm slice slice-threshold panes output transform skeleton wrap readonly theme src playground".split(
+    "vf uf target language function loop tail fast-math as-llvm in-loop-reductions slice slice-threshold panes output transform skeleton wrap readonly theme src playground".split(
       " ",
     );
   const observed = await (await visit(element())).evaluate((playground) => playground.constructor.observedAttributes);

@@ -6,25 +6,18 @@ import { expect, test } from "./support/fixtures";
 
 /** What the plan or the output must hold. Together they cover every kind of recipe. */
 const SHOWS = {
-  "dot-product": [
-    "CANONICAL-INDUCTION",
-    "WIDEN-REDUCTION-PHI",
-    "SCALAR-STEPS",
-    "vector-pointer",
-    "EXPAND SCEV",
-    "IR   ",
-    "largephi",
-  ],
+  "dot-product": ["CANONICAL-INDUCTION", "WIDEN-REDUCTION-PHI", "SCALAR-STEPS", "EXPAND SCEV", "IR   ", "largephi"],
   saxpy: ["broadcast.splat"],
   "hip-kernel": ["amdgpu_kernel"],
   "opencl-kernel": ["load <4 x half>, ptr addrspace(1)"],
-  "def-use": ["WIDEN-INDUCTION", "SCALAR-STEPS"],
+  "def-use": ["vector-pointer", "WIDEN-INDUCTION", "SCALAR-STEPS"],
   "interleave-group": ["INTERLEAVE-GROUP", "load from index 1"],
   "transform-state": ["broadcast.splat", "extractelement", "insertelement", "REPLICATE"],
   "vector-slices": ["phi <2 x i16>", "%kept = phi <5 x i16>"],
   "region-expansion": ["vector.memcheck"],
   "half-sum": ["phi <2 x half>"],
   "ordered-sum": ["REDUCE"],
+  "in-loop-reduction": ["reduce.add"],
   "any-of": ["compute-anyof-result"],
   "find-last": ["compute-find-iv-result"],
   maxnum: ["fcmp uno"],

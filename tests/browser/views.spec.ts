@@ -36,7 +36,7 @@ test("the timeline steps through the transforms as diffs", async ({ app, page })
     .click();
   await expect(app.plan).toContainText("It changes nothing here.");
   await expect(app.plan.locator(".added-line, .removed-line")).toHaveCount(0);
-  await app.button("Back to the finished plan").click();
+  await app.button("Back to the unrolled plan").click();
   await expect(app.plan).toContainText("UF={2}");
 });
 

@@ -3,9 +3,10 @@ import { useEffect, useState } from "preact/hooks";
 import { Panes } from "../panes/Panes";
 import { shareLink } from "../state/share-link";
 import { usePlayground } from "../ui/context";
+import { Fixes } from "../ui/Fixes";
 import { Icon } from "../ui/Icon";
 import { Sliders } from "../ui/Sliders";
-import { Fixes, Verdict } from "../ui/Verdict";
+import { Verdict } from "../ui/Verdict";
 
 interface EmbeddedProps {
   theme: ReadonlySignal<"light" | "dark">;
@@ -53,7 +54,7 @@ export function Embedded({ theme, playground, complaints }: EmbeddedProps) {
       </div>
       <Panes />
       <Verdict>{playground.value && <OpenInPlayground address={playground.value} />}</Verdict>
-      <Fixes />
+      <Fixes loop="scalar" />
     </div>
   );
 }

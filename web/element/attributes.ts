@@ -20,6 +20,7 @@ const SETTING_OF = {
   transform: "transform",
   "fast-math": "fastMath",
   "as-llvm": "asLlvm",
+  "in-loop-reductions": "inLoopReductions",
   wrap: "wrapLines",
 } as const satisfies Record<string, keyof Settings>;
 

@@ -20,7 +20,7 @@ const TEXT_ATTRIBUTES = [
   "src",
   "playground",
 ];
-const FLAG_ATTRIBUTES = ["fast-math", "as-llvm", "skeleton", "wrap", "readonly"];
+const FLAG_ATTRIBUTES = ["fast-math", "as-llvm", "in-loop-reductions", "skeleton", "wrap", "readonly"];
 const NEAR_VIEWPORT = "400px";
 
 const propertyOf = (attribute: string) => attribute.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
@@ -56,6 +56,7 @@ export class VplayPlayground extends Base {
   declare playground: string | null;
   declare fastMath: boolean;
   declare asLlvm: boolean;
+  declare inLoopReductions: boolean;
   declare skeleton: boolean;
   declare wrap: boolean;
   declare readonly: boolean;

@@ -85,6 +85,12 @@ export const EXAMPLE_GROUPS: readonly ExampleGroup[] = [
         "Strict floating-point sum",
         "REDUCE adds the lanes in source order. Turn on fast-math under Options and the accumulator becomes a vector.",
       ),
+      example(
+        "in-loop-reduction",
+        "In-loop reduction",
+        "Each vector is reduced at once, so the PHI is a scalar and there is nothing to slice.",
+        { inLoopReductions: true },
+      ),
       example("any-of", "Any-of reduction", "The loop carries only a mask; the value is chosen after it."),
       example(
         "find-last",

@@ -1,9 +1,10 @@
 import { useEffect, useState } from "preact/hooks";
 import { Panes } from "../panes/Panes";
 import { IconButton } from "../ui/controls";
+import { Fixes } from "../ui/Fixes";
 import { Icon } from "../ui/Icon";
 import { Sliders } from "../ui/Sliders";
-import { Fixes, Verdict } from "../ui/Verdict";
+import { Verdict } from "../ui/Verdict";
 import { CheckBadge } from "../views/CheckBadge";
 import { Dock } from "../views/Dock";
 import { Masthead } from "./Masthead";
@@ -70,7 +71,7 @@ export function App({ workspace }: Props) {
         <Verdict>
           <CheckBadge />
         </Verdict>
-        <Fixes />
+        <Fixes loop="scalar" />
         <Panes sourceNote={<WhatToWatch workspace={workspace} />} />
         <Dock />
       </main>

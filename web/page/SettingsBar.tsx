@@ -13,7 +13,7 @@ const LANGUAGES = [
   ["llvm", "LLVM IR"],
 ] as const;
 /** The options that change the result, which the button counts so that none is forgotten behind it. */
-const COUNTED = ["tail", "fastMath", "asLlvm", "language"] as const;
+const COUNTED = ["tail", "fastMath", "asLlvm", "inLoopReductions", "language"] as const;
 
 function Option({ help, children }: { help: string; children: ComponentChildren }) {
   return (
@@ -52,6 +52,13 @@ export function SettingsBar() {
         </Option>
         <Option help="Lets floating point in C be reordered. IR carries its own flags.">
           <Switch label="Fast-math" checked={settings.fastMath} onChange={(fastMath) => session.update({ fastMath })} />
+        </Option>
+        <Option help="Reduces each vector inside the loop, which then carries a scalar.">
+          <Switch
+            label="In-loop reductions"
+            checked={settings.inLoopReductions}
+            onChange={(inLoopReductions) => session.update({ inLoopReductions })}
+          />
         </Option>
         <Option help="Leaves out the steps that LLVM 22 would not take on this target.">
           <Switch label="As LLVM" checked={settings.asLlvm} onChange={(asLlvm) => session.update({ asLlvm })} />

@@ -74,7 +74,7 @@ function StepBar({ index }: { index: number }) {
         disabled={index >= keys.length - 1}
         onClick={() => stepTo(index + 1)}
       />
-      <IconButton icon="close" label="Back to the finished plan" onClick={() => session.update({ transform: null })} />
+      <IconButton icon="close" label="Back to the unrolled plan" onClick={() => session.update({ transform: null })} />
     </div>
   );
 }

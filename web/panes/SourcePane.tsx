@@ -6,6 +6,7 @@ import { type Marker, SourceView } from "../editor/source-view";
 import type { Session } from "../session/session";
 import { type Playground, usePlayground } from "../ui/context";
 import { Icon } from "../ui/Icon";
+import { Prose } from "../ui/Prose";
 import { sentence } from "../ui/words";
 import { LoopPicker } from "./LoopPicker";
 import { PaneFrame } from "./PaneFrame";
@@ -105,7 +106,9 @@ function Diagnostics({ diagnostics }: { diagnostics: readonly Diagnostic[] }) {
               {line}:{column}
             </button>
           )}
-          <span class="message">{sentence(message)}</span>
+          <span class="message">
+            <Prose text={sentence(message)} />
+          </span>
         </li>
       ))}
       {diagnostics.length > MAX_LISTED && <li class="muted">and {diagnostics.length - MAX_LISTED} more</li>}

@@ -16,7 +16,7 @@ export function vfOption(vf: Settings["vf"], scalable: boolean): Options["vf"] {
 
 /** `usual` is the function to take when the settings name none that the program has. */
 export function vectorizeOptions(settings: Settings, info: ProgramInfo, usual: string | undefined): Options {
-  const { uf, tail, asLlvm, slice, sliceThreshold, loop } = settings;
+  const { uf, tail, asLlvm, inLoopReductions, slice, sliceThreshold, loop } = settings;
   const named =
     settings.function === null ? undefined : info.functions.find(({ name }) => name === settings.function)?.name;
   const chosen = named ?? usual;
@@ -25,6 +25,7 @@ export function vectorizeOptions(settings: Settings, info: ProgramInfo, usual: s
     uf,
     tail,
     asLlvm,
+    inLoopReductions,
     slice,
     sliceThreshold,
     ...(chosen !== undefined && { function: chosen }),

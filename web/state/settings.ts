@@ -19,6 +19,7 @@ export interface EngineSettings {
   readonly uf: "auto" | number;
   readonly tail: "epilogue" | "fold";
   readonly asLlvm: boolean;
+  readonly inLoopReductions: boolean;
   readonly slice: "auto" | "force" | "off";
   /** A PHI is large when it has more bits than this. */
   readonly sliceThreshold: number;
@@ -29,7 +30,7 @@ export interface EngineSettings {
 
 export interface Settings extends EngineSettings {
   readonly view: ViewName | null;
-  /** The transform after which the plan is shown, or `null` for the finished plan. */
+  /** The transform after which the plan is shown, or `null` for the unrolled plan. */
   readonly transform: string | null;
   readonly output: "sliced" | "vector";
   readonly showPrepared: boolean;
@@ -54,6 +55,7 @@ export const DEFAULT_SETTINGS: Settings = {
   uf: "auto",
   tail: "epilogue",
   asLlvm: false,
+  inLoopReductions: false,
   slice: "auto",
   sliceThreshold: 32,
   function: null,
@@ -93,6 +95,7 @@ const CHECKS: Record<keyof Settings, Check> = {
   uf: (value) => value === "auto" || between(1, MAX_UF)(value),
   tail: oneOf("epilogue", "fold"),
   asLlvm: isFlag,
+  inLoopReductions: isFlag,
   slice: oneOf("auto", "force", "off"),
   sliceThreshold: between(0, 65536),
   function: isName,

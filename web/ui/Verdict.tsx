@@ -1,12 +1,11 @@
-// The one line that says what became of the loop, and what would help.
+// The one line that says what became of the loop.
 
 import type { ComponentChildren } from "preact";
-import type { Fix } from "../api/types";
-import { useBackground } from "../session/background";
 import type { Result, Session } from "../session/session";
 import { Refusal } from "../worker/host";
 import { usePlayground } from "./context";
 import { Icon, type IconName } from "./Icon";
+import { Prose } from "./Prose";
 import { count, factors, sentence } from "./words";
 
 interface Summary {
@@ -76,7 +75,10 @@ export function Verdict({ children }: { children?: ComponentChildren }) {
     <div class="verdict" data-busy={session.busy.value}>
       <Icon name={icon} tone={tone} />
       <p role="status">
-        <strong>{headline}</strong> <span>{detail.trim()}</span>
+        <strong>{headline}</strong>{" "}
+        <span>
+          <Prose text={detail.trim()} />
+        </span>
       </p>
       {failure && !(failure instanceof Refusal) && (
         <button type="button" class="button small" onClick={() => void session.refresh()}>
@@ -85,39 +87,5 @@ export function Verdict({ children }: { children?: ComponentChildren }) {
       )}
       {children}
     </div>
-  );
-}
-
-export function Fixes() {
-  const { session, readOnly } = usePlayground();
-  const result = session.current.value;
-  const scalar = result?.loop && !result.loop.vectorized ? result : null;
-  const tried = useBackground<Fix[]>(session, scalar, scalar?.options, (ask, { options }) => ask("fixes", options));
-  const fixes = (tried.done ? (tried.value ?? []) : []).filter((fix) => !readOnly.value || fix.edits.length === 0);
-  const applied = session.appliedFix.value;
-  if (!applied && fixes.length === 0) return null;
-  return (
-    <ul class="fixes" aria-label="Fixes">
-      {applied && (
-        <li>
-          <button type="button" class="button small" onClick={() => session.undoFix()}>
-            <Icon name="undo" />
-            Undo
-          </button>
-          <p>
-            <strong>Applied: {applied.fix.title}.</strong> {sentence(applied.fix.promise)}
-          </p>
-        </li>
-      )}
-      {fixes.map((fix) => (
-        <li key={fix.title}>
-          <button type="button" class="button small primary" onClick={() => session.applyFix(fix)}>
-            <Icon name="fix" />
-            {fix.title}
-          </button>
-          <p>{sentence(fix.promise)}</p>
-        </li>
-      ))}
-    </ul>
   );
 }

@@ -2,6 +2,7 @@ import type { Check } from "../api/types";
 import { checkInChunks, useBackground } from "../session/background";
 import { usePlayground } from "../ui/context";
 import { Menu } from "../ui/controls";
+import { Prose } from "../ui/Prose";
 import { count, sentence } from "../ui/words";
 
 const METHOD =
@@ -33,7 +34,11 @@ export function CheckBadge() {
   )[check?.verdict ?? "running"];
   return (
     <Menu class={`badge ${check?.verdict ?? "running"}`} label={label} icon={icon}>
-      {check?.detail && <p class="message">{sentence(check.detail)}</p>}
+      {check?.detail && (
+        <p class="message">
+          <Prose text={sentence(check.detail)} />
+        </p>
+      )}
       {check?.verdict === "different" && <p>This is a fault in vplay. Please report it with a share link.</p>}
       <p class="muted">{METHOD}</p>
     </Menu>

@@ -16,12 +16,12 @@ import { Timeline } from "./Timeline";
 /** Each view's title, component and first height in pixels. */
 const TABS = {
   remarks: { title: "Remarks", View: Remarks, height: 190 },
-  inspector: { title: "Inspector", View: Inspector, height: 270 },
-  timeline: { title: "Timeline", View: Timeline, height: 230 },
+  inspector: { title: "Inspector", View: Inspector, height: 230 },
+  timeline: { title: "Timeline", View: Timeline, height: 236 },
   graph: { title: "Graph", View: GraphView, height: 440 },
-  slices: { title: "Slices", View: Slices, height: 280 },
+  slices: { title: "Slices", View: Slices, height: 240 },
   map: { title: "VF × UF map", View: FactorMap, height: 370 },
-  run: { title: "Run", View: LaneView, height: 400 },
+  run: { title: "Run", View: LaneView, height: 370 },
 } satisfies Record<ViewName, unknown>;
 
 export function Dock() {

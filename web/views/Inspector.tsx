@@ -14,6 +14,7 @@ const ROLE_NAMES: Record<Role, string> = {
   pack: "packed",
   extract: "extracted",
   slice: "slice",
+  check: "check",
 };
 const MAX_INSTRUCTIONS = 130;
 

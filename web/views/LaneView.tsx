@@ -123,7 +123,7 @@ function Lanes({ iteration, result }: { iteration: Iteration; result: Result }) 
       <table class="lanes" aria-label="Values by lane">
         <thead>
           <tr>
-            <th scope="col">Value</th>
+            <th scope="col">Value, before slicing</th>
             {Array.from({ length: width }, (_, lane) => (
               <th key={lane} scope="col">
                 {width > 8 ? lane : `lane ${lane}`}

@@ -1,6 +1,8 @@
 import type { RemarkKind, Span } from "../api/types";
 import { usePlayground } from "../ui/context";
+import { Fixes } from "../ui/Fixes";
 import { Icon, type IconName } from "../ui/Icon";
+import { Prose } from "../ui/Prose";
 import { sentence } from "../ui/words";
 import { Empty } from "./Empty";
 
@@ -43,27 +45,32 @@ export function Remarks() {
   const { source } = result.input;
   if (result.report.remarks.length === 0) return <Empty>The vectorizer has nothing to say about this function.</Empty>;
   return (
-    <ul class="remarks">
-      {result.report.remarks.map(({ kind, code, span, message, labels }, index) => (
-        <li key={index}>
-          <span class="kind">
-            <Icon name={KINDS[kind].icon} tone={KINDS[kind].tone} />
-            {KINDS[kind].name}
-          </span>
-          <div>
-            <p>
-              <span class="message">{sentence(message)}</span>{" "}
-              {span && span.end > span.start && <Quote span={span} source={source} />}
-            </p>
-            {labels.map((label, at) => (
-              <p key={at} class="muted">
-                <Quote span={label.span} source={source} /> {label.message}
+    <>
+      <ul class="remarks">
+        {result.report.remarks.map(({ kind, code, span, message, labels }, index) => (
+          <li key={index}>
+            <span class="kind">
+              <Icon name={KINDS[kind].icon} tone={KINDS[kind].tone} />
+              {KINDS[kind].name}
+            </span>
+            <div>
+              <p>
+                <span class="message">
+                  <Prose text={sentence(message)} />
+                </span>{" "}
+                {span && span.end > span.start && <Quote span={span} source={source} />}
               </p>
-            ))}
-          </div>
-          <span class="tag">{code}</span>
-        </li>
-      ))}
-    </ul>
+              {labels.map((label, at) => (
+                <p key={at} class="muted">
+                  <Quote span={label.span} source={source} /> <Prose text={label.message} />
+                </p>
+              ))}
+            </div>
+            <span class="tag">{code}</span>
+          </li>
+        ))}
+      </ul>
+      <Fixes loop="vectorized" />
+    </>
   );
 }

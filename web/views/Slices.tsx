@@ -5,6 +5,7 @@ import { Code } from "../ui/Code";
 import { usePlayground } from "../ui/context";
 import { Segmented } from "../ui/controls";
 import { validSettings } from "../state/settings";
+import { Prose } from "../ui/Prose";
 import { count, sentence } from "../ui/words";
 import { Empty } from "./Empty";
 
@@ -63,7 +64,9 @@ function Phi({ phi }: { phi: LargePhi }) {
             {phi.broken ? `cut into ${phi.slices.length}` : "left whole"}
           </span>
         </div>
-        <p class="muted">{sentence(phi.reason)}</p>
+        <p class="muted">
+          <Prose text={sentence(phi.reason)} />
+        </p>
       </div>
       <div class="bars">
         <span class="muted">Before</span>

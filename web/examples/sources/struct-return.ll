@@ -1,3 +1,5 @@
+target triple = "x86_64-unknown-linux-gnu"
+
 declare { float, float } @llvm.sincos.f32(float)
 
 define void @rotate(ptr noalias %angle, ptr noalias %out, i64 %n) {

@@ -1,3 +1,5 @@
+target triple = "x86_64-unknown-linux-gnu"
+
 declare float @shade(float) #0
 declare <4 x float> @shade4(<4 x float>)
 
