@@ -10,8 +10,8 @@ const LIKELY: [u64; 2] = [20, 12];
 const UNLIKELY: [u64; 2] = [12, 20];
 
 /// For each block that an iteration can skip, the iterations to one run of it.
-#[derive(Default)]
-pub(super) struct Frequencies(HashMap<Block, u32>);
+#[derive(Clone, Debug)]
+pub(crate) struct Frequencies(HashMap<Block, u32>);
 
 impl Frequencies {
     pub fn of(subject: Subject) -> Frequencies {

@@ -13,13 +13,13 @@ mod vf;
 pub use pressure::{Pressure, RegisterUse};
 pub use vplay_target::Cost;
 
+pub(crate) use frequency::Frequencies;
 pub(crate) use strategies::{access_strategy, scalarizes_division};
 pub(crate) use uf::choose_uf;
 pub(crate) use vf::{candidate_vfs, choose_epilogue_vf, choose_vf, is_short};
 
 use crate::Subject;
 use crate::plan::Plan;
-use frequency::Frequencies;
 use vplay_ir::{ElementCount, Type};
 use vplay_target::Operation;
 
@@ -28,18 +28,13 @@ const ONE_LANE: ElementCount = ElementCount::fixed(1);
 /// What one loop, and the plans for it, cost on its target.
 pub struct CostModel<'a> {
     subject: Subject<'a>,
-    frequencies: Frequencies,
+    frequencies: &'a Frequencies,
 }
 
 impl<'a> CostModel<'a> {
     /// The model for `subject`.
     pub fn new(subject: Subject<'a>) -> CostModel<'a> {
-        CostModel { subject, frequencies: Frequencies::of(subject) }
-    }
-
-    /// A model that is quicker to make, for costs that do not depend on how often a block runs.
-    fn unweighted(subject: Subject<'a>) -> CostModel<'a> {
-        CostModel { subject, frequencies: Frequencies::default() }
+        CostModel { subject, frequencies: subject.candidate.frequencies.get_or_init(|| Frequencies::of(subject)) }
     }
 
     /// One iteration of the vector loop at `vf`, with all its parts if it is unrolled. The loop must still be a region.

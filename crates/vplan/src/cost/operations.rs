@@ -97,7 +97,8 @@ impl<'a> CostModel<'a> {
             Op::Call(_) | Op::Opaque(_) if op.is_debug_record() => return Cost::FREE,
             Op::Call(_) if source.is_some_and(|shift| self.is_fixed_funnel_shift(shift)) => {
                 let steps = [BinaryOp::Shl, BinaryOp::LShr, BinaryOp::Or].into_iter();
-                let spelled_out: Cost = steps.map(|op| self.of(Operation::Binary(op, Operand::Constant), input, lanes)).sum();
+                let spelled_out: Cost =
+                    steps.map(|op| self.of(Operation::Binary(op, Operand::Constant), input, lanes)).sum();
                 return if lanes.is_scalar() { spelled_out / 3 } else { spelled_out };
             }
             Op::Call(ref call) => (call.intrinsic.map_or(Operation::LibraryCall, Operation::Call), input),

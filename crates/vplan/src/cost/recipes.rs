@@ -118,7 +118,10 @@ impl CostModel<'_> {
                 (per_lane(once + joins, vf) + extracts + inserts) / self.frequencies.divisor(block)
             }
             Some(access) if self.subject.as_llvm => self.scalarized_access_cost(access, vf),
-            None if self.subject.as_llvm && self.subject.target.prefers_vector_addresses() && matches!(op, Op::Binary(_) | Op::Cast(_)) => {
+            None if self.subject.as_llvm
+                && self.subject.target.prefers_vector_addresses()
+                && matches!(op, Op::Binary(_) | Op::Cast(_)) =>
+            {
                 self.operation_cost(&self.recipe_application(plan, recipe, op), vf)
             }
             // LLVM charges for taking apart a vector of addresses that it never builds. The indices are what is taken apart.

@@ -24,7 +24,7 @@ pub(crate) fn access_strategy(
     if let &[only] = options {
         return only;
     }
-    let (model, analysis) = (CostModel::unweighted(subject), &subject.candidate.analysis);
+    let (model, analysis) = (CostModel::new(subject), &subject.candidate.analysis);
     let group = analysis.group_of(access.instruction).filter(|_| options.contains(&AccessStrategy::Group));
     // A group's members decide alike.
     let access = group.and_then(|group| analysis.access(group.insert_at)).unwrap_or(access);

@@ -47,7 +47,8 @@ fn forwarding_limit(subject: Subject) -> u64 {
     let analysis = &subject.candidate.analysis;
     let limit = |dependence: &Dependence| {
         let (store, load) = (analysis.access(dependence.source)?, analysis.access(dependence.sink)?);
-        let distance = dependence.distance.filter(|_| store.is_store && !load.is_store && store.direction().is_some())?;
+        let distance =
+            dependence.distance.filter(|_| store.is_store && !load.is_store && store.direction().is_some())?;
         let stalls = |lanes: &u64| distance > 0 && distance % lanes != 0 && distance / lanes < 8 * store.size;
         (1..=6).map(|power| 1 << power).find(stalls).map(|lanes| lanes / 2)
     };
@@ -199,7 +200,7 @@ fn spills(model: &CostModel, plan: &Plan, vf: ElementCount) -> bool {
 /// The VF of a second vector loop for the remainder of `plan`, which is unrolled, if one pays.
 pub(crate) fn choose_epilogue_vf(subject: Subject, plan: &Plan) -> Option<ElementCount> {
     let (candidate, main, uf) = (subject.candidate, plan.vf(), plan.uf.unwrap_or(1));
-    let step = CostModel::unweighted(subject).expected_lanes(main) * uf;
+    let step = CostModel::new(subject).expected_lanes(main) * uf;
     let has_recurrence =
         candidate.recurrences.iter().any(|recurrence| matches!(recurrence.kind, RecurrenceKind::FixedOrder));
     if !subject.target.vectorizes_epilogues()

@@ -50,6 +50,8 @@ pub struct Candidate {
     /// The invariant loads that none of its stores can reach.
     constant_loads: Vec<Value>,
     declares_scopes: bool,
+    /// How often its blocks run, once the cost model has asked.
+    pub(crate) frequencies: core::cell::OnceCell<crate::cost::Frequencies>,
 }
 
 impl Candidate {
@@ -94,6 +96,7 @@ impl Candidate {
             branches: Branches::of(site, latch),
             histograms: Vec::new(),
             access_order: None,
+            frequencies: Default::default(),
             declares_scopes: site
                 .instructions()
                 .any(|value| function[value].op.intrinsic() == Some(Intrinsic::NoAliasScopeDecl)),
