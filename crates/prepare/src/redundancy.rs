@@ -15,6 +15,15 @@ const SEARCH_BUDGET: usize = 96;
 #[derive(PartialEq, Eq, Hash)]
 struct Key(Op, Type, SmallVec<[Value; 3]>);
 
+/// Where a value is available from.
+struct Source {
+    /// The instruction that computes, loads or stores it.
+    first: Value,
+    /// The last one known to give the same, from which the search for writes goes on.
+    latest: Value,
+    block: Block,
+}
+
 pub fn run(function: &mut Function) {
     let (cfg, dominators) = (Cfg::of(function), Dominators::of(function));
     let mut search = Search {
@@ -32,27 +41,27 @@ pub fn run(function: &mut Function) {
             }
         }
     }
-    let mut available: HashMap<Key, SmallVec<[(Value, Block); 2]>> = HashMap::default();
+    let mut available: HashMap<Key, SmallVec<[Source; 2]>> = HashMap::default();
     let mut redundant = Vec::new();
     for (block, _) in dominator_preorder(&dominators) {
         for value in snapshot(function, block) {
             let Some(key) = key(function, value) else { continue };
-            let earlier = available.entry(key).or_default();
-            while earlier.last().is_some_and(|entry| !dominators.dominates(entry.1, block)) {
-                earlier.pop();
+            let sources = available.entry(key).or_default();
+            while sources.last().is_some_and(|source| !dominators.dominates(source.block, block)) {
+                sources.pop();
             }
-            match earlier.last().map(|entry| entry.0).filter(|&earlier| search.can_reuse(function, earlier, value)) {
-                Some(store) if function[store].ty.is_void() => {
-                    function.replace_all_uses(value, function.operands(store)[0])
-                }
-                Some(kept) => {
-                    weaken(function, kept, value);
-                    function.replace_all_uses(value, kept);
-                }
-                None => {
-                    earlier.push((value, block));
-                    continue;
-                }
+            let reused = sources.last().filter(|source| search.can_reuse(function, source.latest, value));
+            let first = reused.map_or(value, |source| source.first);
+            sources.pop_if(|source| source.block == block);
+            sources.push(Source { first, latest: value, block });
+            if first == value {
+                continue;
+            }
+            if function[first].ty.is_void() {
+                function.replace_all_uses(value, function.operands(first)[0]);
+            } else {
+                weaken(function, first, value);
+                function.replace_all_uses(value, first);
             }
             redundant.push(value);
         }

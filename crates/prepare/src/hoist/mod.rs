@@ -9,8 +9,9 @@ use alloc::vec::Vec;
 use vplay_analysis::{Alias, AliasAnalysis, Analyses, Location, LoopScopes};
 use vplay_ir::{Block, Effects, Function, HashSet, Intrinsic, LoopId, Op, Value};
 
-/// The most alias questions that a loop gets for each of its instructions that touch memory, and in any case.
-const QUESTIONS_PER_ACCESS: usize = 32;
+/// How many alias questions any loop gets, and how many more for each instruction that touches memory.
+const QUESTIONS: usize = 2_000;
+const QUESTIONS_PER_ACCESS: usize = 4;
 
 /// Hoists from each simplified loop, inner ones first. Then it promotes stores or, with `forwards`, carries their values to
 /// the next iteration.
@@ -34,7 +35,7 @@ pub fn run(function: &mut Function, analyses: &Analyses, forwards: bool) {
             declares_scopes: effectful
                 .iter()
                 .any(|&value| function[value].op.intrinsic() == Some(Intrinsic::NoAliasScopeDecl)),
-            budget: QUESTIONS_PER_ACCESS * (readers.len() + writers.len() + QUESTIONS_PER_ACCESS),
+            budget: QUESTIONS + QUESTIONS_PER_ACCESS * (readers.len() + writers.len()),
             scopes: LoopScopes::of(function, &analyses.loops, id),
             certain: HashSet::default(),
             aliases: &mut aliases,

@@ -22,6 +22,12 @@ pub fn integers(builder: &mut Builder, value: Value, predicate: IntPredicate, a:
     if let Some(outcome) = range(function, a).compare(predicate, range(function, b), bits) {
         return Some(builder.int(Type::BOOL, outcome.into()));
     }
+    if let (Ult | Uge, Form::Binary(BinaryOp::Add, x, _)) = (predicate, form(function, a))
+        && x == b
+        && function[a].flags.contains(Flags::NUW)
+    {
+        return Some(builder.int(Type::BOOL, (predicate == Uge).into()));
+    }
     if let Some((narrow, signed)) = common_source(function, a, b).or_else(|| truncated_source(function, a, b)) {
         let (a, b) = (resized(builder, a, narrow), resized(builder, b, narrow));
         return Some(builder.icmp(if signed { predicate } else { unsigned(predicate) }, a, b));
