@@ -23,6 +23,6 @@ pub use loops::{
 pub use memory::{Dependence, DependenceKind, Failure, InterleaveGroup, InvariantStore, Memory, RuntimeChecks};
 pub use recurrences::{
     Combiner, Cursor, Extreme, Link, Narrowing, Recurrence, RecurrenceKind, Reduction, ScanKind, Step, Unrecognized,
-    Weight, find_recurrences,
+    Weight, final_narrowing, find_recurrences,
 };
 pub use scev::{Assumption, Exit, Expander, Range, ScalarEvolution, Scev};

@@ -46,6 +46,8 @@ pub enum Weight {
     One,
     /// It is subtracted.
     Negated,
+    /// It is divided by.
+    Reciprocal,
     /// It is multiplied by this value, in `llvm.fmuladd`.
     Times(Value),
     /// It is an index into elements of this many bytes.
@@ -75,6 +77,26 @@ impl Link {
             Step::Merge { .. } | Step::Keep { .. } | Step::Linear => true,
         }
     }
+}
+
+/// A value that is computed in a wide type but carries only its low bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Narrowing {
+    /// How many bits count.
+    pub bits: u32,
+    /// Whether the result is extended with its sign.
+    pub signed: bool,
+}
+
+/// The fewest bits of `x` that any step keeps.
+pub(super) fn fewest_kept_bits(chain: &[Link]) -> Option<u32> {
+    chain.iter().filter_map(|link| if let Step::Keep { bits, .. } = link.step { Some(bits) } else { None }).min()
+}
+
+/// What the chain's last step keeps, if no other keeps less. Then the bits above it never matter.
+pub fn final_narrowing(chain: &[Link]) -> Option<Narrowing> {
+    let Step::Keep { bits, signed: Some(signed), .. } = chain.last()?.step else { return None };
+    (fewest_kept_bits(chain) == Some(bits)).then_some(Narrowing { bits, signed })
 }
 
 /// The operation that every step applies, if there is just one and `x` is never dropped or scaled.
@@ -200,6 +222,9 @@ impl Scope<'_> {
                 match op {
                     Op::Binary(BinaryOp::Sub) if carried == a => combine(Combiner::ADD, a, b, Weight::Negated),
                     Op::Binary(BinaryOp::FSub) if carried == a => combine(Combiner::FADD, a, b, Weight::Negated),
+                    Op::Binary(BinaryOp::FDiv) if carried == a => {
+                        combine(Combiner::Binary(BinaryOp::FMul), a, b, Weight::Reciprocal)
+                    }
                     Op::Binary(BinaryOp::Sub) => Some(Step::Linear),
                     _ if carried == a && self.as_narrowing(value).is_some() => self.as_narrowing(value),
                     Op::Binary(BinaryOp::Shl) if carried == a => Some(Step::Linear),

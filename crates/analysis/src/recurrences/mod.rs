@@ -9,11 +9,11 @@ mod extreme;
 mod reduction;
 mod selection;
 
-pub use chain::{Link, Step, Weight};
+pub use chain::{Link, Narrowing, Step, Weight, final_narrowing};
 pub use combiner::Combiner;
 pub use cursor::Cursor;
 pub use extreme::Extreme;
-pub use reduction::{Narrowing, Reduction};
+pub use reduction::Reduction;
 
 use crate::{Analyses, LoopAnalysis};
 use alloc::vec::Vec;
@@ -149,18 +149,14 @@ impl Scope<'_> {
 
     fn scan_kind(&self, phi: Value, chain: &[Link]) -> Option<ScanKind> {
         let ty = self.function[phi].ty;
-        let keeps_all_bits = |link: &Link| match link.step {
-            Step::Keep { bits, .. } => Some(bits) >= ty.int_bits(),
-            _ => true,
-        };
-        if !chain.iter().all(keeps_all_bits) {
+        let kept_bits = chain::fewest_kept_bits(chain);
+        if kept_bits.is_some_and(|bits| Some(bits) < ty.int_bits()) && final_narrowing(chain).is_none() {
             return None;
         }
-        let has_one_type = chain.iter().all(|link| link.step == Step::Compare || self.function[link.value].ty == ty);
         match chain::common_combiner(chain) {
             Some(combiner @ Combiner::Pick(_)) => Some(ScanKind::Combine(combiner)),
             _ if ty.is_float() => None,
-            Some(combiner) if has_one_type || matches!(combiner, Combiner::Binary(_)) => {
+            Some(combiner) if kept_bits.is_none() || matches!(combiner, Combiner::Binary(_)) => {
                 Some(ScanKind::Combine(combiner))
             }
             _ => (ty.is_int() && chain.iter().all(|link| link.is_linear(self.function))).then_some(ScanKind::Linear),

@@ -1,19 +1,10 @@
 //! Totals that each lane can accumulate by itself, or that are folded in order.
 
-use super::chain::common_combiner;
-use super::{Combiner, Link, Scope, Step};
+use super::chain::{common_combiner, fewest_kept_bits};
+use super::{Combiner, Link, Narrowing, Scope, Step, final_narrowing};
 use crate::{LoopAnalysis, Stride};
 use alloc::vec::Vec;
 use vplay_ir::{BinaryOp, CastOp, Flags, HashMap, Intrinsic, Op, Value};
-
-/// A reduction that is computed in a wide type but carries only its low bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Narrowing {
-    /// How many bits count.
-    pub bits: u32,
-    /// Whether the result is extended with its sign.
-    pub signed: bool,
-}
 
 /// A total that nothing in the loop looks at.
 #[derive(Clone, Debug)]
@@ -80,21 +71,17 @@ impl Scope<'_> {
 
     /// `Some(None)` if all bits count, `None` if bits are dropped in a way that lanes cannot follow.
     fn narrowing(&self, phi: Value, chain: &[Link], combiner: Combiner) -> Option<Option<Narrowing>> {
-        let kept =
-            |link: &Link| if let Step::Keep { bits, signed, .. } = link.step { Some((bits, signed)) } else { None };
-        let Some(bits) = chain.iter().filter_map(kept).map(|kept| kept.0).min() else { return Some(None) };
+        let Some(bits) = fewest_kept_bits(chain) else { return Some(None) };
         // Only these operations compute low bits from low bits alone.
         matches!(combiner, Combiner::Binary(_)).then_some(())?;
         if Some(bits) >= self.function[phi].ty.int_bits() {
             return Some(None);
         }
         (self.analyses.loops.exit_edges(self.function, self.id).len() == 1).then_some(())?;
-        if let Some((last_bits, Some(signed))) = chain.last().and_then(kept)
-            && last_bits == bits
-        {
-            return Some(Some(Narrowing { bits, signed }));
+        if let Some(narrowing) = final_narrowing(chain) {
+            return Some(Some(narrowing));
         }
-        let starts_narrow = matches!(self.function.users(phi), &[only] if kept(&chain[0]).is_some_and(|kept| kept.0 == bits) && only == chain[0].value);
+        let starts_narrow = self.function.users(phi) == [chain[0].value] && fewest_kept_bits(&chain[..1]) == Some(bits);
         let leaving = self.function.users(self.next_of(phi)).iter().filter(|&&user| !self.defines(user));
         let ends_narrow =
             leaving.flat_map(|&exit| self.function.users(exit)).all(|&user| self.reads_low_bits(user, bits));

@@ -45,7 +45,8 @@ impl Construction<'_> {
             let recipe = self.recipe(link.value);
             last = if let Step::Merge { .. } = link.step {
                 let (kind, operands) = (self.plan[recipe].kind.clone(), self.plan.operands(recipe));
-                let is_choice = |position: usize| if kind == Kind::Blend { position % 2 == 0 } else { position > 0 };
+                let is_choice =
+                    |position: usize| if kind == Kind::Blend { position.is_multiple_of(2) } else { position > 0 };
                 let mut builder = self.plan.before(recipe);
                 let mut spread = |(position, &operand): (usize, &ValueId)| match terms.get(&operand) {
                     _ if !is_choice(position) => [operand; N],
@@ -86,6 +87,10 @@ impl Construction<'_> {
         match (weight, factor) {
             (_, Some(factor)) => builder.flagged(flags).binary(BinaryOp::FMul, operand, factor),
             (Weight::Bytes(size), _) => builder.binary_with(BinaryOp::Mul, operand, size.into()),
+            (Weight::Reciprocal, _) => {
+                let one = builder.plan.constant(Combiner::Binary(BinaryOp::FMul).identity(ty));
+                builder.flagged(flags).binary(BinaryOp::FDiv, one, operand)
+            }
             (Weight::Negated, _) if ty.is_float() => builder.emit(Op::FNeg, &[operand]),
             (Weight::Negated, _) => {
                 let zero = builder.int_like(operand, 0);

@@ -6,7 +6,7 @@
 use super::{Construction, Stage};
 use crate::plan::{Kind, Label, Memory, Opcode, RecipeId, Shape, ValueId};
 use alloc::vec::Vec;
-use vplay_analysis::{Combiner, Cursor, Recurrence, RecurrenceKind, ScanKind};
+use vplay_analysis::{Combiner, Cursor, Recurrence, RecurrenceKind, ScanKind, final_narrowing};
 use vplay_ir::{BinaryOp, CastOp, Op, Type};
 
 pub(super) const CREATE: Stage = Stage {
@@ -34,7 +34,11 @@ fn create(this: &mut Construction) {
             let op = if *kind == ScanKind::Linear { BinaryOp::Mul } else { BinaryOp::And };
             operands.push(builder.emit(Opcode::Prefix(ScanKind::Combine(Combiner::Binary(op))), &[scale]));
         }
-        let running = builder.emit(Kind::Scan(*kind), &operands);
+        let mut running = builder.emit(Kind::Scan(*kind), &operands);
+        if let Some(narrowing) = final_narrowing(&recurrence.chain) {
+            let (ty, narrow) = (builder.plan[running].ty, builder.resize(running, Type::int(narrowing.bits), false));
+            running = builder.resize(narrow, ty, narrowing.signed);
+        }
         this.plan[running].label = Label::Ir(recurrence.next);
         this.plan.replace_uses(this.plan.result(last), running);
         this.recipes.insert(recurrence.next, this.plan.definer(running).unwrap_or(last));
@@ -143,12 +147,10 @@ fn add_splices(this: &mut Construction) {
         let splice =
             this.plan.after(anchor.unwrap_or(phi)).on_behalf_of(phi).recipe(Opcode::Splice, &[previous, next], &[ty]);
         let spliced = this.plan.result(splice);
-        let continues_it = |plan: &crate::plan::Plan, user: RecipeId| {
-            matches!(plan[user].kind, Kind::Scan(_))
-                && plan.operand(phi, 1) == plan.result(user)
-                && plan.operand(user, 0) == previous
-        };
-        this.plan.replace_uses_if(previous, spliced, |plan, user| user != splice && !continues_it(plan, user));
+        // A scan continues from the vector before, not from the lane before.
+        this.plan.replace_uses_if(previous, spliced, |plan, user| {
+            user != splice && !matches!(plan[user].kind, Kind::Scan(_))
+        });
         if let (Some(handed_back), Some(resume)) =
             (this.hand_back, this.plan[phi].source.and_then(|source| this.resume_phi(source)))
         {

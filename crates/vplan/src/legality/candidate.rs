@@ -65,7 +65,7 @@ impl Candidate {
         let exits = super::branches::real_exits(site)?;
         let is_countable = |block: Block| analysis.exits.iter().any(|exit| exit.block == block && exit.count.is_some());
         let early_exits: Vec<Block> = exits.iter().map(|edge| edge.0).filter(|&block| !is_countable(block)).collect();
-        let count = analysis.count.clone().ok_or_else(|| {
+        let count = analysis.count.ok_or_else(|| {
             let refusal = Refusal::new(
                 "CantComputeNumberOfIterations",
                 "no exit has a count that is known before the loop starts",

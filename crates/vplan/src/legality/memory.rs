@@ -4,8 +4,11 @@ use super::{Candidate, Site, branches};
 use crate::remark::Refusal;
 use alloc::format;
 use alloc::vec::Vec;
-use vplay_analysis::{Compacted, DependenceKind, LoopAnalysis, LoopOptions, RecurrenceKind, Stride};
-use vplay_ir::{Function, Op, Value};
+use vplay_analysis::{Combiner, Compacted, DependenceKind, LoopAnalysis, LoopOptions, RecurrenceKind, Stride};
+use vplay_ir::{BinaryOp, Function, Op, Value};
+
+/// Pairs of histograms are compared, so their number has a limit.
+const MOST_HISTOGRAMS: usize = 16;
 
 /// `*address = *address ⊕ operand`, at an address that lanes may share.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +36,16 @@ pub(super) fn candidate(site: &Site, order: Vec<Value>) -> Result<Candidate, Ref
             .filter(|access| access.is_store && !matches!(access.stride, Stride::Constant(_)));
         let histograms: Vec<HistogramSite> =
             irregular_stores.filter_map(|access| histogram(site.function, access.instruction)).collect();
-        options.excluded_pairs = histograms.iter().map(|site| (site.load, site.store)).collect();
+        for (position, first) in histograms.iter().enumerate().take(MOST_HISTOGRAMS) {
+            options.excluded_pairs.push((first.load, first.store));
+            for second in histograms[..position].iter().filter(|second| commute(site.function, first, second)) {
+                options.excluded_pairs.extend([
+                    (first.load, second.store),
+                    (first.store, second.load),
+                    (first.store, second.store),
+                ]);
+            }
+        }
         for recurrence in &candidate.recurrences {
             if let RecurrenceKind::Scan(_, Some(cursor)) = &recurrence.kind {
                 options
@@ -65,6 +77,18 @@ fn histogram(function: &Function, store: Value) -> Option<HistogramSite> {
         update,
         store,
     })
+}
+
+/// Whether two updates give the same in either order, so that they may share their buckets.
+fn commute(function: &Function, first: &HistogramSite, second: &HistogramSite) -> bool {
+    let combiner = |site: &HistogramSite| {
+        let (update, Op::Store(access)) = (&function[site.update], &function[site.store].op) else { return None };
+        let subtracts = update.op == Op::Binary(BinaryOp::Sub) && update.operands()[0] == site.load;
+        // Aligned buckets of one size overlap wholly or not at all.
+        let is_exact = update.ty.is_int() && access.align >= function.context.store_size(update.ty);
+        Some((if subtracts { Combiner::ADD } else { Combiner::of(&update.op)? }, update.ty)).filter(|_| is_exact)
+    };
+    combiner(first).is_some() && combiner(first) == combiner(second)
 }
 
 pub(super) fn check(candidate: &Candidate) -> Result<(), Refusal> {

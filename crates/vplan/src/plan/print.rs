@@ -149,7 +149,7 @@ impl Printer<'_> {
                 self.text("ir<");
                 print::constant(&mut self.out.text, &self.plan.context, constant);
             }
-            (_, Label::Ir(source)) => _ = self.out.text.extend(["ir<", self.notation.names.value(source)]),
+            (_, Label::Ir(source)) => self.out.text.extend(["ir<", self.notation.names.value(source)]),
             (_, Label::Named(name)) => _ = self.text("vp<%").text(name),
             (_, Label::Numbered) => _ = self.text("vp<%").number(number.into()),
         }

@@ -102,11 +102,13 @@ fn sink_operands(plan: &mut Plan, body: BlockId) {
                     plan.erase(definer);
                 }
             }
-            Kind::Replicate(_) if !plan[definer].is_single && plan.is_speculatable(definer) => {
-                if plan.users(value).iter().all(|&user| is_inside(plan, user)) {
-                    plan.place(definer, body, first);
-                    pending.extend_from_slice(plan[definer].operands());
-                }
+            Kind::Replicate(_)
+                if !plan[definer].is_single
+                    && plan.is_speculatable(definer)
+                    && plan.users(value).iter().all(|&user| is_inside(plan, user)) =>
+            {
+                plan.place(definer, body, first);
+                pending.extend_from_slice(plan[definer].operands());
             }
             _ => {}
         }
