@@ -1,8 +1,9 @@
 //! One cell of the VF × UF map.
 
-use crate::pipeline::Keep;
+use vplay_vplan::cost::CostModel;
+
+use crate::pipeline::{Keep, Run};
 use crate::report::factors;
-use crate::slices::slice;
 use crate::{Error, Estimate, Options, Program, plans};
 
 impl Program {
@@ -13,11 +14,13 @@ impl Program {
     /// As [`Program::vectorize`], and if there is no loop.
     pub fn estimate(&self, options: &Options) -> Result<Estimate, Error> {
         let run = self.run_chosen(options, Keep::Plan)?;
-        let Some((index, mut run)) = run.and_then(|run| Some((run.choice?, run))) else {
+        let Some((index, run)) = run.and_then(|run| Some((run.choice?, run))) else {
             return Err(Error::usage("there is no loop to estimate".into()));
         };
-        let cost_per_element = plans::shown(&run, index).first().and_then(|_| None);
-        slice(&mut run.vector, options);
+        let cost_per_element = match plans::shown(&run, index).first() {
+            Some(shown) => CostModel::new(shown.subject).cost_per_element(shown.plan),
+            None => scalar_cost(&run, index),
+        };
         let registers = vplay_amdgpu::estimate_registers(&run.vector, self.machine);
         let (vf, uf) = factors(&run.loops[index]);
         Ok(Estimate {
@@ -30,4 +33,11 @@ impl Program {
             occupancy: registers.map(|registers| registers.occupancy),
         })
     }
+}
+
+/// Only a legal loop has what the cost model needs.
+fn scalar_cost(run: &Run, index: usize) -> Option<f64> {
+    let analysis = run.analysis?;
+    let subject = analysis.subject(run.scalar, analysis.loops[index].verdict.as_ref().ok()?);
+    CostModel::new(subject).scalar_cost().units().map(f64::from)
 }

@@ -6,9 +6,11 @@ use alloc::vec::Vec;
 
 use vplay_ir::Entity;
 use vplay_ir::print::Names;
+use vplay_vplan::cost::CostModel;
 use vplay_vplan::plan::{BlockId, Notation, Plan};
 use vplay_vplan::{self as vplan, Subject, view};
 
+use crate::panes::type_text;
 use crate::pipeline::Run;
 use crate::source::Source;
 use crate::{Graph, GraphBlock, GraphEdge, GraphRecipe, GraphRegion, Operand, Recipe, RecipeValue, Step};
@@ -65,6 +67,7 @@ impl Shown<'_> {
 
     pub fn recipes(&self, source: &Source) -> Vec<Recipe> {
         let (plan, printed) = (self.plan, self.notation().print(self.plan));
+        let model = CostModel::new(self.subject);
         let operand = |operand: view::OperandFacts| Operand {
             text: operand.text.into(),
             definition: operand.definition.map(|recipe| plan.public_id(recipe)),
@@ -74,7 +77,7 @@ impl Shown<'_> {
         };
         let value = |value: view::ValueFacts| RecipeValue {
             text: value.text.into(),
-            r#type: crate::panes::type_text(&plan.context, value.ty),
+            r#type: type_text(&plan.context, value.ty),
             users: value.users.into_iter().map(|user| plan.public_id(user)).collect(),
             first_lane_only: value.first_lane_only,
             first_part_only: value.first_part_only,
@@ -87,7 +90,7 @@ impl Shown<'_> {
                 text: facts.text.into(),
                 summary: summary.into(),
                 source: source.span(plan[facts.recipe].origin.span),
-                cost: None,
+                cost: model.recipe_cost(plan, facts.recipe, plan.vf()).units().map(f64::from),
                 operands: facts.operands.into_iter().map(operand).collect(),
                 values: facts.values.into_iter().map(value).collect(),
             }
