@@ -52,7 +52,9 @@ pub fn run(function: &mut Function) {
             }
             let reused = sources.last().filter(|source| search.can_reuse(function, source.latest, value));
             let first = reused.map_or(value, |source| source.first);
-            sources.pop_if(|source| source.block == block);
+            if sources.last().is_some_and(|source| source.block == block) {
+                sources.pop();
+            }
             sources.push(Source { first, latest: value, block });
             if first == value {
                 continue;
