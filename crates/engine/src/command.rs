@@ -8,7 +8,7 @@ use crate::{Error, Options, Program, SliceMode, Tail, Uf, Vf};
 
 impl Program {
     /// The `opt | llc` command that vectorizes and compiles the prepared module ([`Emit::Ir`](crate::Emit::Ir)), saved
-    /// as `input.ll`, with the same options. For a GPU its output has the real register count and occupancy.
+    /// as `input.ll`, with the same options. For a GPU its output has the real register count, and a kernel's occupancy.
     ///
     /// # Errors
     ///

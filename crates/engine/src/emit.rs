@@ -4,16 +4,14 @@ use alloc::format;
 use alloc::string::String;
 use core::fmt::Write;
 
-use vplay_ir::{Module, Span, print};
+use vplay_ir::{Function, Module, Span, print};
 use vplay_vplan::{Remark, RemarkKind, view};
 
+use crate::limits::{MAX_LISTING_BYTES, MAX_NEW_INSTRUCTIONS, too_large, too_many_instructions};
 use crate::pipeline::{Keep, Run, Unit};
 use crate::report::all_remarks;
 use crate::slices::slice;
 use crate::{Emit, Error, Options, Program, plans};
-
-const MAX_NEW_INSTRUCTIONS: usize = 1_000_000;
-const MAX_LISTING_BYTES: usize = 64 << 20;
 
 impl Program {
     /// Prints the whole module, as the command line does. With [`Options::function`] the other functions are left as they
@@ -41,25 +39,25 @@ impl Program {
         emit: Emit,
     ) -> Result<String, Error> {
         let mut added = 0;
-        let text = print::module_with(module, |parsed| {
-            if added > MAX_NEW_INSTRUCTIONS
-                || only.is_some_and(|only| module.functions[only].signature.name != parsed.signature.name)
-            {
-                return None;
-            }
+        let mut transform = |parsed: &Function| {
             // A unit of its own, so that no function's analysis outlives its printing.
             let unit = Unit::default();
             let mut function = match emit {
                 Emit::Ir => unit.prepared(self, module, parsed).function.clone(),
-                _ => unit.run(self, module, parsed, options, Keep::Nothing).vector,
+                _ => unit.run(self, module, parsed, options, Keep::Nothing)?.vector,
             };
             if emit == Emit::Sliced {
                 slice(&mut function, options);
             }
             added += function.value_count().saturating_sub(parsed.value_count());
-            Some(function)
+            if added > MAX_NEW_INSTRUCTIONS { Err(too_many_instructions()) } else { Ok(function) }
+        };
+        let (only, mut refusal) = (only.map(|only| &module.functions[only].signature.name), None);
+        let text = print::module_with(module, |parsed| {
+            let is_wanted = refusal.is_none() && only.is_none_or(|name| *name == parsed.signature.name);
+            is_wanted.then(|| transform(parsed))?.map_err(|error| refusal = Some(error)).ok()
         });
-        if added > MAX_NEW_INSTRUCTIONS { Err(too_large("a million new instructions")) } else { Ok(text) }
+        refusal.map_or(Ok(text), Err)
     }
 
     fn listing(&self, module: &Module, only: Option<usize>, options: &Options, emit: Emit) -> Result<String, Error> {
@@ -71,7 +69,7 @@ impl Program {
         let (mut out, mut dot) = (String::new(), view::Dot::default());
         for parsed in only.map_or(&module.functions[..], |only| &module.functions[only..=only]) {
             let unit = Unit::default();
-            let run = unit.run(self, module, parsed, options, keep);
+            let run = unit.run(self, module, parsed, options, keep)?;
             match emit {
                 Emit::Remarks => all_remarks(&run).for_each(|(_, remark)| self.write_remark(&mut out, &run, &remark)),
                 Emit::Dot => (0..run.loops.len())
@@ -125,8 +123,4 @@ impl Program {
             }
         }
     }
-}
-
-fn too_large(limit: &str) -> Error {
-    Error::input(format!("the output would be more than {limit}; choose one function, or a smaller VF or UF"))
 }

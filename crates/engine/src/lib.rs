@@ -11,6 +11,7 @@ mod data;
 mod emit;
 mod estimate;
 mod fixes;
+mod limits;
 mod panes;
 mod pipeline;
 mod plans;

@@ -9,6 +9,7 @@ use vplay_ir::{Diagnostic, ElementCount, Function, Module};
 use vplay_prepare::{Prepared, prepare, prepare_unoptimized};
 use vplay_vplan::{self as vplan, FunctionLoops, LoopOutcome, Settings, VectorLoop};
 
+use crate::limits::check_growth;
 use crate::{Error, Language, Options, Program, Tail, Uf, Vf};
 
 /// What is kept of a function between slider steps.
@@ -76,17 +77,27 @@ impl Unit {
         parsed: &'a Function,
         options: &Options,
         keep: Keep,
-    ) -> Run<'a> {
+    ) -> Result<Run<'a>, Error> {
         if options.no_vectorize {
             let (vector, loops) = (parsed.clone(), Vec::new());
-            return Run { unit: self, parsed, scalar: parsed, notes: &[], analysis: None, vector, loops, choice: None };
+            return Ok(Run {
+                unit: self,
+                parsed,
+                scalar: parsed,
+                notes: &[],
+                analysis: None,
+                vector,
+                loops,
+                choice: None,
+            });
         }
         let Prepared { function: scalar, notes } = self.prepared(program, module, parsed);
         let analysis = self.analysis(program, scalar, options.as_llvm);
-        let vplan::Vectorized { function: vector, loops } =
-            vplan::vectorize(scalar, analysis, &settings(options, keep));
+        let settings = settings(options, keep);
+        check_growth(scalar, analysis, &settings)?;
+        let vplan::Vectorized { function: vector, loops } = vplan::vectorize(scalar, analysis, &settings);
         let choice = loops.iter().position(|outcome| outcome.vector.is_some()).or((!loops.is_empty()).then_some(0));
-        Run { unit: self, parsed, scalar, notes, analysis: Some(analysis), vector, loops, choice }
+        Ok(Run { unit: self, parsed, scalar, notes, analysis: Some(analysis), vector, loops, choice })
     }
 }
 
@@ -127,7 +138,7 @@ impl Program {
             None => *self.first_choice[usize::from(options.as_llvm)]
                 .get_or_init(|| self.most_telling(module, options.as_llvm)),
         };
-        let mut run = self.units[index].run(self, module, &module.functions[index], options, keep);
+        let mut run = self.units[index].run(self, module, &module.functions[index], options, keep)?;
         if let Some(asked) = options.r#loop.filter(|_| !options.no_vectorize) {
             if asked as usize >= run.loops.len() {
                 let (name, count) = (&run.parsed.signature.name, run.loops.len());

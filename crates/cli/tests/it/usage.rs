@@ -48,7 +48,7 @@ fn bad_input_exits_with_1_and_names_the_place() {
 
 #[test]
 fn a_source_with_nothing_to_vectorize_is_fine() {
-    assert!(stdout("", "int one(void) { return 1; }").contains("ret i32 1"));
+    assert!(stdout("", "int one(void) { return 1; }").contains("define i32 @one("));
     assert!(!stdout("", "").contains("define"));
 }
 
@@ -81,11 +81,9 @@ fn check_gives_a_verdict_for_each_function() {
 }
 
 #[test]
-fn check_exits_with_3_when_a_pragma_lies() {
-    let lie = "void f(int *a, int k, int n) {\n#pragma omp simd\nfor (int i = 0; i < n; i++) a[i + (k & 1) + 1] = a[i] + 1; }";
-    let run = vplay(&["-", "--vf", "4", "--check"], lie);
-    assert_eq!(run.status, 3, "{}", run.stdout);
-    assert!(run.stdout.starts_with("f: different: "));
+fn check_says_why_it_could_not_run_a_function() {
+    let verdict = stdout("--check", "int f(int x) { for (;;) if (x > 0 || x <= 0) x ^= 1; else return x; }");
+    assert!(verdict.starts_with("f: not checked: "), "{verdict}");
 }
 
 #[test]

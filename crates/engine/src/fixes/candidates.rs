@@ -14,6 +14,8 @@ pub(super) struct Candidate {
     /// Byte offsets in the clean text, ascending, and what goes there.
     pub insertions: Vec<(usize, String)>,
     pub options: FixOptions,
+    /// Whether it is withheld if a generated input breaks its promise. The loop itself may make such a promise false.
+    pub must_hold_for_all: bool,
 }
 
 impl Candidate {
@@ -23,6 +25,7 @@ impl Candidate {
             promise: promise.into(),
             insertions: Vec::new(),
             options: FixOptions::default(),
+            must_hold_for_all: false,
         }
     }
 
@@ -60,7 +63,12 @@ impl Candidates<'_> {
         ];
         let mut groups = vec![self.widths()];
         groups.extend(singles.map(Vec::from_iter));
-        groups.push(enable.into_iter().chain(assume_safety).collect());
+        groups.push(
+            enable
+                .into_iter()
+                .chain(assume_safety.map(|pragma| Candidate { must_hold_for_all: true, ..pragma }))
+                .collect(),
+        );
         groups
     }
 
@@ -70,7 +78,7 @@ impl Candidates<'_> {
             title: format!("{}, and turn on fast-math", pointers.title),
             promise: format!("{} {}", pointers.promise, math.promise),
             insertions: pointers.insertions,
-            options: math.options,
+            ..math
         };
         self.distinct_pointers().zip(self.fast_math()).map(both).into_iter().collect()
     }

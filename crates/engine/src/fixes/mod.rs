@@ -10,7 +10,7 @@ use crate::{CheckOptions, Error, Fix, OpenOptions, Options, Program, TextEdit, V
 use candidates::{Candidate, Candidates};
 
 /// Enough inputs to expose a promise that the loop breaks as a rule.
-const INPUTS_PER_TRIAL: u32 = 16;
+const INPUTS_PER_TRIAL: u32 = 24;
 
 impl Program {
     /// The changes that make the chosen loop vectorize, or that rid it of overlap checks. Each has been applied and
@@ -59,15 +59,23 @@ impl Program {
             )
         });
         let program = reopened.as_ref().unwrap_or(self);
-        let options = Options {
+        let changed = Options {
             vf: changes.vf.map_or(options.vf, Vf::Fixed),
             as_llvm: changes.as_llvm.unwrap_or(options.as_llvm),
             tail: changes.tail.unwrap_or(options.tail),
             ..options.clone()
         };
-        let inputs = CheckOptions { first: 0, count: Some(INPUTS_PER_TRIAL) };
-        matches!(program.run_chosen(&options, Keep::Nothing), Ok(Some(run)) if has_vector_loop(&run) && is_better(&run))
-            && program.check(&options, &inputs).is_ok_and(|check| check.verdict != Verdict::Different)
+        if !matches!(program.run_chosen(&changed, Keep::Nothing), Ok(Some(run)) if has_vector_loop(&run) && is_better(&run))
+        {
+            return false;
+        }
+        // The checker sets aside the inputs that break a promise, so those show as a lower count.
+        let agreed = |program: &Program, options| {
+            let check = program.check(options, &CheckOptions { first: 0, count: Some(INPUTS_PER_TRIAL) }).ok();
+            check.filter(|check| check.verdict != Verdict::Different).map(|check| check.inputs)
+        };
+        let after = agreed(program, &changed);
+        after.is_some() && (!candidate.must_hold_for_all || after > Some(0) && after >= agreed(self, options))
     }
 
     fn fix(&self, candidate: Candidate) -> Fix {

@@ -57,6 +57,13 @@ fn fast_math_and_a_width_are_offered_where_they_are_the_obstacle() {
 }
 
 #[test]
+fn a_pragma_is_offered_for_independence_that_cannot_be_proven() {
+    let source = "void f(int *a, int n) {\n  for (int i = 0; i < n; i++) a[(i ^ 1) * 2] = a[(i ^ 1) * 2 + 1];\n}";
+    let fixes = open(source).fixes(&factors(4, 1)).unwrap();
+    assert!(apply(source, &fixes[0]).contains("{\n  #pragma clang loop vectorize(assume_safety)\n  for ("));
+}
+
+#[test]
 fn nothing_is_offered_that_fails_or_changes_the_result() {
     let call = "void g(int); void f(int *a, int *b, int n) { for (int i = 0; i < n; i++) g(a[i] + b[i]); }";
     let carried = "void f(int *a, int k, int n) { for (int i = 0; i < n; i++) a[(i + 1) ^ (k & 1)] = a[i] * 3 + 1; }";

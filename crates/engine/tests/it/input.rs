@@ -71,7 +71,7 @@ fn an_error_in_a_fence_keeps_its_line_and_column() {
 
 #[test]
 fn odd_spaces_in_strings_and_fences_in_comments_are_kept() {
-    assert!(parsed("@s = constant [2 x i8] c\"\u{A0}\"").unwrap().contains(r#"c"\C2\A0""#));
+    assert!(parsed("char s[2] = \"\u{A0}\";").unwrap().contains(r#"c"\C2\A0""#));
     assert!(parsed("/* Use:\n```\nf(1)\n```\n*/\nint f(int x) { return x; }").unwrap().contains("@f("));
 }
 

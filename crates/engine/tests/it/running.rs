@@ -41,7 +41,7 @@ fn a_trace_runs_on_edited_inputs() {
 fn llvm_runs_the_command() {
     let folder = env!("CARGO_TARGET_TMPDIR");
     let is_versioned = Command::new("opt-22").arg("--version").output().is_ok();
-    let cases = [(Target::Gfx90a, Vf::Fixed(8), "; Occupancy:"), (Target::Aarch64Sve, Vf::Scalable(4), "ld1w")];
+    let cases = [(Target::Gfx90a, Vf::Fixed(8), "; NumVgprs:"), (Target::Aarch64Sve, Vf::Scalable(4), "ld1w")];
     for (target, vf, expected) in cases {
         let (mut open_options, mut options) = (OpenOptions::default(), factors(1, 2));
         open_options.target = Some(target);
@@ -55,6 +55,10 @@ fn llvm_runs_the_command() {
         }
         let output = Command::new("sh").args(["-c", &command]).current_dir(folder).output().unwrap();
         let assembly = String::from_utf8_lossy(&output.stdout);
-        assert!(assembly.contains(expected) && assembly.contains("vector.body"), "{command}: {output:?}");
+        assert!(
+            assembly.contains(expected) && assembly.contains("vector.body"),
+            "{command}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
     }
 }

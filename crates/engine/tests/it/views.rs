@@ -155,3 +155,19 @@ fn estimates_follow_the_factors() {
     assert!(!scalar.vectorized && scalar.cost_per_element.is_some() && narrow.cost_per_element.is_some());
     assert!(narrow.vgprs < wide.vgprs && narrow.occupancy > wide.occupancy);
 }
+
+#[test]
+fn factors_at_which_the_output_could_be_huge_are_refused() {
+    let loads: String = (0..250).map(|n| format!("x = x * 3 + in[i * k + {n}];")).collect();
+    let source = format!(
+        "void f(unsigned *restrict out, unsigned *in, long k) {{ for (long i = 0; i < 9999; i++) {{ unsigned x = 0; {loads} out[i] = x; }} }}"
+    );
+    let program = open(&source);
+    for error in [
+        program.vectorize(&factors(64, 16)).unwrap_err(),
+        program.emit_module(&factors(64, 16), Emit::Sliced).unwrap_err(),
+    ] {
+        assert!(error.kind == ErrorKind::Input && error.message.contains("smaller VF or UF"), "{error}");
+    }
+    assert!(program.vectorize(&factors(2, 1)).unwrap().loops[0].vectorized);
+}

@@ -1,0 +1,38 @@
+//! Caps on the size of an output, so that no setting exhausts memory.
+
+use alloc::format;
+
+use vplay_ir::{Function, Op};
+use vplay_vplan::{FunctionLoops, Settings};
+
+use crate::Error;
+
+pub(crate) const MAX_NEW_INSTRUCTIONS: usize = 1_000_000;
+pub(crate) const MAX_LISTING_BYTES: usize = 64 << 20;
+
+/// A lane of a scalarized access or call takes about this many instructions, with its address, guard and packing.
+const INSTRUCTIONS_PER_LANE: usize = 4;
+
+pub(crate) fn too_many_instructions() -> Error {
+    too_large("a million new instructions")
+}
+
+pub(crate) fn too_large(limit: &str) -> Error {
+    Error::input(format!("the output could be more than {limit}; choose a smaller VF or UF, or less input"))
+}
+
+/// Refuses, before any work, factors at which the function's loops could grow past the cap.
+pub(crate) fn check_growth(function: &Function, analysis: &FunctionLoops, settings: &Settings) -> Result<(), Error> {
+    let (lanes, parts) = (settings.vf.map_or(1, |vf| vf.min as usize), settings.uf.unwrap_or(1) as usize);
+    let legal = analysis.loops.iter().filter(|source| source.verdict.is_ok());
+    let blocks = legal.flat_map(|source| &analysis.analyses.loops[source.id].blocks);
+    let copies = blocks.flat_map(|&block| function.instructions(block)).map(|value| match function[value].op {
+        Op::Load(_) | Op::Store(_) | Op::Call(_) => lanes * INSTRUCTIONS_PER_LANE,
+        _ => 1,
+    });
+    if copies.sum::<usize>().saturating_mul(parts) > MAX_NEW_INSTRUCTIONS {
+        Err(too_many_instructions())
+    } else {
+        Ok(())
+    }
+}
