@@ -23,6 +23,7 @@ impl Dialect {
             return Dialect::C;
         }
         let (mut scanner, mut before) = (Scanner::new(source, false), ["", ""]);
+        let mocks_indices = source.contains(" threadIdx;") || source.contains(" threadIdx,");
         for _ in 0..crate::limits::TOKENS {
             let (kind, word) = scanner.scan();
             let dialect = match (before, word) {
@@ -36,7 +37,7 @@ impl Dialect {
                     Dialect::OpenCl
                 }
                 (_, "__global__" | "__device__" | "__shared__" | "hip_runtime" | "cuda_runtime") => Dialect::Hip,
-                (["=" | "+" | "[", "threadIdx" | "blockIdx"], ".") if !source.contains(" threadIdx;") => Dialect::Hip,
+                (["=" | "+" | "[", "threadIdx" | "blockIdx"], ".") if !mocks_indices => Dialect::Hip,
                 _ => Dialect::C,
             };
             if dialect != Dialect::C && !matches!(before[1], "ifdef" | "ifndef") {

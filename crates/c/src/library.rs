@@ -56,8 +56,11 @@ const READS: Form = Form::Call(Effect::Reads);
 const WRITES: Form = Form::Call(Effect::Writes);
 const ANY: Form = Form::Call(Effect::Any);
 
+/// Names separated by spaces, with the signature and form that they share.
+type Row = (&'static str, &'static str, Form);
+
 /// The functions that come in one version for each floating type, by the name of the one for `double`.
-const MATH: &[(&str, &str, Form)] = &[
+const MATH: &[Row] = &[
     ("sqrt", "FF", Form::Intrinsic("sqrt")),
     ("fabs", "FF", Form::Intrinsic("fabs")),
     ("floor", "FF", Form::Intrinsic("floor")),
@@ -107,7 +110,7 @@ const MATH: &[(&str, &str, Form)] = &[
 ];
 
 /// The other functions, by header.
-const FUNCTIONS: &[(&str, &[(&str, &str, Form)])] = &[
+const FUNCTIONS: &[(&str, &[Row])] = &[
     (
         "stdlib.h",
         &[
@@ -249,7 +252,7 @@ const FUNCTIONS: &[(&str, &[(&str, &str, Form)])] = &[
     ),
 ];
 
-fn lookup(table: &[(&str, &'static str, Form)], name: &str) -> Option<(&'static str, Form)> {
+fn lookup(table: &[Row], name: &str) -> Option<(&'static str, Form)> {
     let row = table.iter().find(|(names, ..)| names.split(' ').any(|known| known == name))?;
     Some((row.1, row.2))
 }

@@ -8,14 +8,16 @@ pub const NESTING: u32 = 256;
 pub const TREE_DEPTH: u32 = 4 * NESTING;
 /// Tokens that macro expansion may copy.
 pub const EXPANSION_TOKENS: usize = 4_000_000;
-/// Bytes that `#`, `##` and string concatenation may produce.
+/// Bytes that macro expansion may produce.
 pub const EXPANSION_BYTES: usize = 16 << 20;
 /// Tokens in the preprocessed program.
-pub const TOKENS: usize = 2_000_000;
+pub const TOKENS: usize = 1_000_000;
+/// Bytes in a name.
+pub const NAME_BYTES: usize = 255;
 /// Initialized elements in the program, which ranges and strings multiply.
-pub const INITIALIZERS: usize = 2_000_000;
-/// Instructions and constants in the output.
-pub const INSTRUCTIONS: usize = 1_000_000;
+pub const INITIALIZERS: usize = 1_000_000;
+/// Instructions and constants in the output, where a function weighs as much as several.
+pub const INSTRUCTIONS: usize = 500_000;
 /// Bytes in one object.
 pub const OBJECT_BYTES: u64 = 1 << 40;
 /// Errors reported before giving up.

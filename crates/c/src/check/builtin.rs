@@ -44,6 +44,11 @@ impl Checker<'_> {
     /// What a call with these converted arguments becomes, unless it stays a call.
     pub(super) fn expand_library(&mut self, form: Form, arguments: &[ExprId], ty: Type, loc: Loc) -> Option<ExprId> {
         let result = match (form, arguments) {
+            (Form::Intrinsic("fabs"), &[number])
+                if let Some(Constant::Float(value)) = self.program.constant(number) =>
+            {
+                self.constant(Constant::Float(value.abs()), ty, loc)
+            }
             (Form::Intrinsic(name), _) => self.builtin(Builtin::Intrinsic(name), arguments, ty, loc),
             (Form::Bits(name, poison), &[operand]) => self.bits(name, operand, poison, loc),
             (Form::Remainder, &[a, b]) => self.rvalue(ExprKind::Binary(BinaryOp::Rem, a, b), ty, loc),

@@ -26,19 +26,23 @@ impl Checker<'_> {
         }
     }
 
-    /// The value of a `const` number, which clang also accepts wherever a constant must stand.
+    /// The value of a number that is never written, which clang also accepts wherever a constant must stand.
     fn known_value(&self, expr: ExprId) -> Option<Constant> {
         let ty = self.ty(expr);
-        let initializer = match self.program[expr].kind {
-            _ if !ty.is_const() || ty.is_volatile() || !ty.is_real() => return None,
-            ExprKind::Local(local) => &self.program[local].initializer,
-            ExprKind::Global(global) if !self.program[global].traits.intersects(Traits::WEAK | Traits::HOST_SET) => {
-                &self.program[global].initializer
+        let (initializer, offset) = match self.program[expr].kind {
+            _ if ty.is_volatile() || !ty.is_real() || self.program.bit_field(expr).is_some() => return None,
+            ExprKind::Local(local) if ty.is_const() => (&self.program[local].initializer, 0),
+            _ => {
+                let address = self.program.address(expr)?;
+                let global = &self.program[address.base?];
+                let replaceable = global.traits.intersects(Traits::WEAK | Traits::HOST_SET);
+                (self.program.is_read_only(global) && !replaceable).then_some((&global.initializer, address.offset))?
             }
-            _ => return None,
         };
-        let [Element { value, .. }] = initializer.as_deref()? else { return None };
-        self.program.constant(*value)
+        let elements = initializer.as_deref()?;
+        let found = elements.binary_search_by_key(&(offset as u64), |element| element.offset).ok()?;
+        let Element { value, bits, .. } = elements[found];
+        self.program.constant(value).filter(|_| bits.is_none() && self.ty(value).is(ty))
     }
 
     /// Converts a value to a type that the caller knows it can have.

@@ -93,7 +93,10 @@ pub fn parse_real(text: &str) -> (Real, usize) {
             number.multiply_add(factor, 0);
         }
     }
-    (number.into_real(power - 32 * spare_words as i64, inexact), (fives / 13).pow(2))
+    (
+        number.into_real(power - 32 * spare_words as i64, inexact),
+        (fives / 13).pow(2) + digits.len().min(KEPT_DIGITS).pow(2) / 16,
+    )
 }
 
 impl Real {

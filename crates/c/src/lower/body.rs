@@ -17,6 +17,9 @@ use crate::limits;
 use crate::report::Loc;
 use crate::types::{Qualifiers, Type, Types};
 
+/// How many instructions take the memory of an empty function.
+const FUNCTION_WEIGHT: usize = 8;
+
 pub(super) struct Body<'a, 'u> {
     pub unit: &'u mut Unit<'a>,
     pub program: &'a Program,
@@ -43,6 +46,7 @@ pub(super) struct Body<'a, 'u> {
 }
 
 pub(super) fn lower_function(unit: &mut Unit, definition: &Definition) -> Function {
+    unit.charge(FUNCTION_WEIGHT, definition.end);
     let abi = unit.function_abi(definition.function);
     let mut function = Function::new(unit.context.clone(), Rc::new(abi.signature));
     let (entry, exit) = (function.add_block("entry"), function.add_block("return"));

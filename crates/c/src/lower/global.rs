@@ -50,17 +50,12 @@ impl Unit<'_> {
         if global.is_literal() { self.types.align(global.ty) } else { self.object_align(global.ty, global.align) }
     }
 
-    fn is_read_only(&self, global: &Global) -> bool {
-        let element = self.types.innermost(global.ty);
-        global.linkage == Linkage::Literal || (element.is_const() && !element.is_volatile())
-    }
-
     fn space_of(&self, global: &Global) -> u8 {
         match self.types.innermost(global.ty).space {
             _ if self.types.signature(global.ty).is_some() => 0,
             0 | PRIVATE_SPACE => self.types.platform.space(if global.traits.contains(Traits::SHARED) {
                 LOCAL_SPACE
-            } else if self.is_read_only(global) || global.traits.contains(Traits::HOST_SET) {
+            } else if self.program.is_read_only(global) || global.traits.contains(Traits::HOST_SET) {
                 CONSTANT_SPACE
             } else {
                 GLOBAL_SPACE
@@ -123,7 +118,7 @@ impl Unit<'_> {
         let host_set = global.traits.contains(Traits::HOST_SET);
         self.module.add_variable(GlobalVariable {
             externally_initialized: host_set && global.defined,
-            is_constant: self.is_read_only(global) && space != LOCAL_SPACE,
+            is_constant: self.program.is_read_only(global) && space != LOCAL_SPACE,
             initializer,
             ..variable(name, &[linkage, thread, unnamed], space, ty, self.global_align(global))
         });
@@ -224,6 +219,9 @@ impl Unit<'_> {
             (&ExprKind::Constant(value), _) => self.number(value, ty, memory),
             (ExprKind::Compose(parts), _) => {
                 Constant::elements(memory, parts.iter().map(|&part| self.static_value(part)).collect())
+            }
+            (&ExprKind::Convert(pointer), _) if ty.is_int() => {
+                expression(Op::Cast(CastOp::PtrToInt), memory, vec![self.static_value(pointer)])
             }
             (_, Some(Address { base: Some(base), offset })) => {
                 let mut address = self.global_address(base);

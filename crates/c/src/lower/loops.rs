@@ -40,9 +40,10 @@ impl Body<'_, '_> {
         }
     }
 
-    /// Accesses through a pointer join the groups, so none may point to an array that a group does not cover.
+    /// Accesses through a pointer join the groups, so none may point to a local that stays in memory and that a
+    /// group does not cover.
     pub fn note_escape(&mut self, place: &Place) {
-        if self.types.as_array(place.ty).is_some() || self.types.scalar_count(place.ty).is_none_or(|count| count > 16) {
+        if self.types.holds_array(place.ty) || self.unit.few_scalars(place.ty).is_none() {
             self.parallel.iter_mut().for_each(|open| open.holds &= open.covers(place.owner));
         }
     }

@@ -221,7 +221,8 @@ impl Preprocessor<'_> {
             }
             left_is_empty = added == 0 && (left_is_empty || !pasting);
             pasting = false;
-            if !self.charge(added.max(1), 0, call.loc) {
+            let bytes = result.iter().rev().take(added).map(|token| token.text(self.names).len()).sum();
+            if !self.charge(added.max(1), bytes, call.loc) {
                 return;
             }
         }
@@ -232,7 +233,7 @@ impl Preprocessor<'_> {
     }
 
     /// If `__VA_OPT__(...)` starts at `at`, the length of its parentheses with their contents.
-    fn optional_length(&self, call: &Call, body: &[Token], at: usize) -> Option<usize> {
+    fn optional_length(&mut self, call: &Call, body: &[Token], at: usize) -> Option<usize> {
         let outermost = body.len() == call.definition.body.len();
         if !call.definition.variadic || !outermost || body[at].text(self.names) != "__VA_OPT__" {
             return None;
@@ -242,6 +243,7 @@ impl Preprocessor<'_> {
             open += i32::from(token.kind == Tok::LParen) - i32::from(token.kind == Tok::RParen);
             open <= 0
         });
+        self.charge(close.unwrap_or(body.len()), 0, call.loc);
         close.filter(|&close| close > 0).map(|close| close + 1)
     }
 

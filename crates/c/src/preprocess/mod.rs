@@ -89,6 +89,12 @@ impl Preprocessor<'_> {
             let mut token = self.next_expanded();
             match token.kind {
                 Tok::End => break,
+                Tok::Ident if token.text(self.names).len() > limits::NAME_BYTES => {
+                    self.report.refuse(
+                        token.loc,
+                        format!("this name is longer than the limit of {} bytes", limits::NAME_BYTES),
+                    );
+                }
                 Tok::Ident => token.kind = self.names.keyword(token.symbol),
                 Tok::Stray | Tok::OpenComment => {
                     self.reject(token);

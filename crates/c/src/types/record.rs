@@ -54,6 +54,7 @@ pub struct Record {
     pub align: u64,
     pub has_const: bool,
     pub has_volatile: bool,
+    pub has_array: bool,
     pub(super) depth: u32,
     pub(super) unfolded_size: u64,
     pub(super) scalar_count: Option<u64>,
@@ -62,6 +63,11 @@ pub struct Record {
 impl Types {
     pub fn record(&self, id: RecordId) -> &Record {
         &self.records[id.0 as usize]
+    }
+
+    /// Whether the type is an array, or has one among its members.
+    pub fn holds_array(&self, ty: Type) -> bool {
+        self.as_array(ty).is_some() || self.as_record(ty).is_some_and(|record| record.has_array)
     }
 
     pub fn new_record(&mut self, name: Symbol, is_union: bool) -> Type {
@@ -104,6 +110,7 @@ impl Types {
                 continue;
             }
             record.has_const |= inner.is_const() || nested.is_some_and(|nested| nested.has_const);
+            record.has_array |= self.holds_array(member.ty);
             record.has_volatile |= inner.is_volatile() || nested.is_some_and(|nested| nested.has_volatile);
             record.unfolded_size = record.unfolded_size.saturating_add(self.unfolded_size(member.ty).max(1));
             record.depth = record.depth.max(self.depth(member.ty) + 1);

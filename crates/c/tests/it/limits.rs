@@ -83,7 +83,8 @@ fn growth_is_limited() {
         (" ".repeat((16 << 20) + 1), "16 MiB"),
         (doubling("", "@(x) @(x)") + "m39(1)", "macros expand past the limit of 4000000 tokens"),
         (doubling("x", "@(x##x)") + "m39(a)", "macros expand past the limit of 16 MiB"),
-        ("int a[] = {[0 ... 2000000000] = 1};".into(), "limit of 2000000 elements"),
+        ("int a[] = {[0 ... 2000000000] = 1};".into(), "limit of 1000000 elements"),
+        (format!("int {};", "n".repeat(256)), "255 bytes"),
         ("int a[1 << 30][1 << 30];".into(), "1 TiB"),
     ] {
         let message = refusal(source).unwrap();

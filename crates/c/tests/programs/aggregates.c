@@ -39,6 +39,8 @@ struct node last = {0, 2}, first = {&last, 1};
 int *middle = &grid[1][0] + 1, *literal = (int[]){4, 5, 6};
 const int count = 3;
 long double precise[] = {0.1L, -2, 1.5f};
+const short steps[] = {1, -2};
+long from_tables[] = {steps[1], "abc"[2], __builtin_fabs(-3.0)}, as_number = (long)&grid[1];
 int tentative, tentative;
 extern int later[];
 int later[] = {1, 2};
@@ -89,6 +91,8 @@ int main(void) {
   DUMP(grid); DUMP(sparse); DUMP(ranges); DUMP(flags); DUMP(tight); DUMP(words); DUMP(texts); DUMP(exact); DUMP(corners); DUMP(later);
   printf("%d %d %c %s %d %d %d %d %La\n", sparse[99998], nest.p[1].y, nest.c, nest.name, first.next->value, *middle, literal[2], !maker, precise[0]);
   tight.w ^= 0x155; tight.b++; flags.d /= 7; DUMP(tight); DUMP(flags);
+  DUMP(from_tables);
+  printf("%d\n", as_number == (long)grid[1]);
   locals(3);
   locals(-50);
   struct floats v = scale((struct floats){1, 2, 3}, 2);

@@ -1,5 +1,7 @@
 //! The checked program: every expression has its type, every conversion is explicit, and constants are folded.
 
+mod constants;
+
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
@@ -8,6 +10,7 @@ use crate::lex::{Real, Symbol};
 use crate::library::Library;
 use crate::report::Loc;
 use crate::types::{BitField, Type, Types};
+pub use constants::Address;
 
 pub struct Program {
     pub types: Types,
@@ -368,67 +371,4 @@ pub struct Definition {
     pub float_mode: FloatMode,
     /// The closing brace.
     pub end: Loc,
-}
-
-/// The address of an object with static storage plus an offset in bytes; without an object, a plain number.
-#[derive(Clone, Copy)]
-pub struct Address {
-    pub base: Option<GlobalId>,
-    pub offset: i64,
-}
-
-impl Program {
-    pub fn constant(&self, expr: ExprId) -> Option<Constant> {
-        if let ExprKind::Constant(constant) = self[expr].kind { Some(constant) } else { None }
-    }
-
-    pub fn int_constant(&self, expr: ExprId) -> Option<i128> {
-        if let Some(Constant::Int(value)) = self.constant(expr) { Some(value) } else { None }
-    }
-
-    /// The field that `expr` selects, if it is a bit-field.
-    pub fn bit_field(&self, expr: ExprId) -> Option<BitField> {
-        let ExprKind::Member(base, index) = self[expr].kind else { return None };
-        self.types.as_record(self[base].ty)?.fields[index as usize].bits
-    }
-
-    /// The value of a pointer that is known when the program is linked.
-    pub fn address(&self, mut expr: ExprId) -> Option<Address> {
-        let mut offset = 0i64;
-        let scaled = |pointer: ExprId, index: ExprId| {
-            let element = self.types.pointee(self[pointer].ty).filter(|&ty| !self.types.is_variable(ty))?;
-            Some((self.int_constant(index)? as i64).wrapping_mul(self.types.size(element) as i64))
-        };
-        for _ in 0..crate::limits::TREE_DEPTH {
-            let (inner, step) = match self[expr].kind {
-                ExprKind::Global(global) if !self[global].traits.contains(Traits::THREAD_LOCAL) => {
-                    return Some(Address { base: Some(global), offset });
-                }
-                ExprKind::Constant(Constant::Int(value)) => {
-                    return Some(Address { base: None, offset: offset.wrapping_add(value as i64) });
-                }
-                ExprKind::AddressOf(inner) | ExprKind::Decay(inner) | ExprKind::Deref(inner) => (inner, 0),
-                ExprKind::Convert(inner) if self.types.is_pointer(self[expr].ty) => (inner, 0),
-                ExprKind::Index(pointer, index) | ExprKind::Binary(BinaryOp::Add, pointer, index) => {
-                    (pointer, scaled(pointer, index)?)
-                }
-                ExprKind::Binary(BinaryOp::Sub, pointer, index) => (pointer, scaled(pointer, index)?.wrapping_neg()),
-                ExprKind::Member(base, index) if self[expr].lvalue => {
-                    (base, self.types.as_record(self[base].ty)?.fields[index as usize].offset as i64)
-                }
-                _ => return None,
-            };
-            (expr, offset) = (inner, offset.wrapping_add(step));
-        }
-        None
-    }
-
-    /// Whether `expr` can initialize an object with static storage.
-    pub fn is_static(&self, expr: ExprId) -> bool {
-        match &self[expr].kind {
-            ExprKind::Constant(_) | ExprKind::Error => true,
-            ExprKind::Compose(parts) => parts.iter().all(|&part| self.constant(part).is_some()),
-            _ => self.types.is_pointer(self[expr].ty) && self.address(expr).is_some(),
-        }
-    }
 }
