@@ -131,7 +131,10 @@ impl Input {
         if free.len() < 2 {
             return;
         }
-        let host = random.pick(&free).0;
+        let (host, array) = random.pick(&free);
+        // Only a flat pointer can point into another address space.
+        let space = if array.address_space == 0 { random.pick(&free).1.address_space } else { array.address_space };
+        free.retain(|(_, array)| array.address_space == 0 || array.address_space == space);
         free.retain(|&(at, _)| at != host && !parameters[at].cells.is_empty() && !parameters[at].is_count);
         let only = (!free.is_empty() && !random.one_in(4)).then(|| random.pick(&free).0);
         for (guest, array) in free.into_iter().filter(|guest| only.is_none_or(|only| only == guest.0)) {

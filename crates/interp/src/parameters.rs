@@ -30,6 +30,7 @@ pub(crate) struct Array {
     pub align: u64,
     pub dereferenceable: u64,
     pub may_overlap: bool,
+    pub address_space: u32,
 }
 
 /// Whether `value` is a stack slot, through which unoptimized code passes its variables.
@@ -136,6 +137,7 @@ pub(crate) fn parameters(program: &Program) -> Vec<Parameter> {
                     .or(attributes.number("dereferenceable_or_null"))
                     .unwrap_or(0),
                 may_overlap: !is_apart,
+                address_space: parameter.ty.address_space().unwrap_or(0),
             }
         });
         let name = match function[argument].name.as_str() {
@@ -149,8 +151,9 @@ pub(crate) fn parameters(program: &Program) -> Vec<Parameter> {
     }
     for (global, object) in program.globals.iter().zip(program.first_global..) {
         let element = first_cell(global.variable.ty);
-        let may_overlap = !global.variable.is_constant;
-        let array = Array { object, element, align: element.bytes().into(), dereferenceable: 0, may_overlap };
+        let (may_overlap, address_space) = (!global.variable.is_constant, global.variable.address_space);
+        let array =
+            Array { object, element, align: element.bytes().into(), dereferenceable: 0, may_overlap, address_space };
         let name = format!("@{}", global.variable.name);
         found.push(Parameter { name, cells: Vec::new(), array: Some(array), is_count: false, range: None });
     }

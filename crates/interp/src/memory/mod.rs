@@ -179,9 +179,15 @@ impl Memory {
 
     /// Says that `size` bytes at `place` exist, whether or not the original touches them.
     pub fn guarantee(&mut self, place: Place, size: u64) {
-        let object = self.objects.get_mut(place.object as usize).filter(|object| !object.has_fixed_size);
-        if let Some(object) = object.filter(|_| size != 0 && !self.is_confined) {
-            cover(&mut object.accessible, place.offset..place.offset + size.min(1 << 42) as i64);
+        let Some(object) = self.objects.get_mut(place.object as usize).filter(|_| size != 0 && !self.is_confined)
+        else {
+            return;
+        };
+        let bytes = place.offset..place.offset + size.min(1 << 42) as i64;
+        if object.has_fixed_size {
+            self.is_doubtful |= bytes.start < 0 || bytes.end > object.accessible.end;
+        } else {
+            cover(&mut object.accessible, bytes);
         }
     }
 
