@@ -57,6 +57,10 @@ fn induction(function: &Function, scev: &mut ScalarEvolution, phi: Value) -> Opt
     } else {
         let recurrence = scev.of(function, phi);
         let step = scev.as_recurrence(recurrence)?.1;
+        // Only in the last iteration can the next value differ from this, but that one can leave the loop.
+        if scev.of(function, next) != scev.add(recurrence, step) {
+            return None;
+        }
         if ty.is_pointer() { InductionKind::Pointer { step } } else { InductionKind::Int { step } }
     };
     Some(Induction { phi, start, next, kind })

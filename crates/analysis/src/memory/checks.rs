@@ -148,7 +148,7 @@ impl Emitter<'_, '_, '_> {
 
     /// `speed * count`, whose overflow is a conflict.
     fn product(&mut self, speed: Value, count: Value) -> Value {
-        let (travel, overflows) = emit_travel(self.builder, speed, count);
+        let (travel, overflows) = emit_travel(self.builder, speed, count, u64::MAX);
         overflows.into_iter().flatten().for_each(|overflow| self.or(overflow));
         travel
     }

@@ -30,8 +30,8 @@ pub(super) struct Family {
     pub objects: Objects,
     pub members: SmallVec<[Member; 4]>,
     pub has_store: bool,
-    /// Whether each member is accessed in every iteration, so that all its addresses lie in one object.
-    pub is_certain: bool,
+    /// The part of `reach` that is accessed in every iteration, and so lies in one object throughout.
+    certain_reach: Option<(i64, i64)>,
     /// For a compacted access, the recurrence that its origin starts with and never overtakes.
     pub ceiling: Option<Scev>,
     /// The least offset that a member touches, and one more than the greatest.
@@ -84,7 +84,7 @@ pub(super) fn group(
                     objects,
                     members,
                     has_store: false,
-                    is_certain: true,
+                    certain_reach: None,
                     ceiling,
                     reach,
                 });
@@ -92,10 +92,13 @@ pub(super) fn group(
             let family = &mut families[at];
             family.members.push(Member { access: position, offset });
             family.has_store |= access.is_store;
-            family.is_certain &= access.is_certain && addresses.len() == 1;
             family.ceiling = family.ceiling.or(ceiling);
-            family.reach =
-                (family.reach.0.min(offset), family.reach.1.max(offset.saturating_add_unsigned(access.size)));
+            let widen =
+                |(low, high): (i64, i64)| (low.min(offset), high.max(offset.saturating_add_unsigned(access.size)));
+            family.reach = widen(family.reach);
+            if access.is_certain && addresses.len() == 1 {
+                family.certain_reach = Some(widen(family.certain_reach.unwrap_or((offset, offset))));
+            }
         }
     }
     families
@@ -154,7 +157,7 @@ impl Family {
     /// Whether the origin provably moves by less than a quarter of the address space, or stays in one object.
     pub fn is_tame(&self, scev: &mut ScalarEvolution) -> bool {
         let limit = 1 << (scev.bits(self.origin).max(2) - 2);
-        self.is_certain
+        self.certain_reach.is_some() && self.ceiling.is_none()
             || scev
                 .as_recurrence(self.ceiling.unwrap_or(self.origin))
                 .is_none_or(|(_, step)| scev.travel(step).is_some_and(|travel| -limit < travel.0 && travel.1 < limit))
@@ -193,7 +196,7 @@ impl Family {
             }
         };
         let (low, high) = (scev.add_constant(low, self.reach.0), scev.add_constant(high, self.reach.1));
-        let may_wrap = !self.is_certain || is_indexed || self.ceiling.is_some();
+        let may_wrap = self.certain_reach != Some(self.reach) || is_indexed || self.ceiling.is_some();
         Some(Extent { low, high, may_wrap, unbounded_travel, is_indexed })
     }
 }

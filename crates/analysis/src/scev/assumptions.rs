@@ -81,35 +81,48 @@ impl ScalarEvolution {
         affine
     }
 
-    /// Makes an induction of a PHI that is narrowed and widened again before each step, assuming that it always fits.
+    /// Makes an induction of a PHI that is narrowed and widened again around each step, assuming that it always fits.
     pub(super) fn assume_cast_induction(&mut self, function: &Function, phi: Value) -> Option<()> {
-        let ((start, next), ty) = (self.phi_ends(function, phi)?, function[phi].ty);
+        let (start, next) = self.phi_ends(function, phi).filter(|_| self.is_modelled(function[phi].ty))?;
         let is_fixed = |&operand: &Value| !self.is_inside(function, operand);
-        let is_stepped = function[next].op == Op::Binary(BinaryOp::Add) && function.operands(next).iter().any(is_fixed);
-        let itself = Some(phi).filter(|_| is_stepped && self.is_modelled(ty)).map(|phi| self.of(function, phi))?;
-        let next = Some(next).filter(|_| self.as_value(itself) == Some(phi)).map(|next| self.of(function, next))?;
-        let cast = self.operands(next).iter().copied().find(|&term| !self.is_invariant(term))?;
+        let may_step = match function[next].op {
+            Op::Binary(BinaryOp::Add | BinaryOp::And | BinaryOp::URem | BinaryOp::AShr) => {
+                function.operands(next).iter().any(is_fixed)
+            }
+            ref op => matches!(op, Op::Cast(CastOp::ZExt | CastOp::SExt)),
+        };
+        let itself = may_step.then(|| self.of(function, phi)).filter(|&itself| self.as_value(itself) == Some(phi))?;
+        let next = self.of(function, next);
+        // The step comes after the cast, `ext(trunc phi) + step`, or inside it, `ext(trunc phi + step)`.
+        let is_inside_cast = matches!(self.kind(next), Kind::Cast(_));
+        let cast = if is_inside_cast {
+            next
+        } else {
+            self.operands(next).iter().copied().find(|&term| !self.is_invariant(term))?
+        };
         let (Kind::Cast(op @ (CastOp::ZExt | CastOp::SExt)), &[narrow]) = (self.kind(cast), self.operands(cast)) else {
             return None;
         };
-        let (start, step, signed) = (self.of(function, start), self.sub(next, cast), op == CastOp::SExt);
-        if self.kind(narrow) != Kind::Cast(CastOp::Trunc)
-            || self.operands(narrow) != [itself]
-            || !self.is_invariant(step)
-        {
+        let (ty, narrow_ty, signed) = (self.ty(itself), self.ty(narrow), op == CastOp::SExt);
+        let truncated = self.resize(itself, narrow_ty, signed);
+        let step = if is_inside_cast { self.sub(narrow, truncated) } else { self.sub(next, cast) };
+        if !self.is_invariant(step) || !is_inside_cast && narrow != truncated {
             return None;
         }
-        let (recurrence, assumed) = (self.recurrence(start, step), self.assumptions.len());
-        let fits = |scev: &mut Self, part, signed| {
-            let kept = scev.low_bits(part, scev.bits(narrow), signed);
-            scev.require(IntPredicate::Eq, part, kept)
+        let (start, step, assumed) = (self.of(function, start), self.resize(step, ty, true), self.assumptions.len());
+        let recurrence = self.recurrence(start, step);
+        let mut assume_all = || {
+            for (part, signed) in [(start, signed), (step, true)] {
+                let kept = self.low_bits(part, self.bits(narrow), signed);
+                self.require(IntPredicate::Eq, part, kept)?;
+            }
+            let stepped = self.add(recurrence, step);
+            [recurrence, stepped][..1 + usize::from(is_inside_cast)].iter().try_for_each(|&wide| {
+                let narrow = self.resize(wide, narrow_ty, signed);
+                self.assume_no_wrap(narrow, signed)
+            })
         };
-        let narrow = self.resize(recurrence, self.ty(narrow), signed);
-        if fits(self, start, signed)
-            .and_then(|()| fits(self, step, true))
-            .and_then(|()| self.assume_no_wrap(narrow, signed))
-            .is_none()
-        {
+        if assume_all().is_none() {
             self.assumptions.truncate(assumed);
             return None;
         }
@@ -157,11 +170,12 @@ impl Assumption {
     }
 }
 
-/// The unsigned product of `speed` and `count` in the type of `speed`, and the tests for whether it is too large for it.
-pub(crate) fn emit_travel(builder: &mut Builder, speed: Value, count: Value) -> (Value, [Option<Value>; 2]) {
+/// The unsigned product of `speed` and `count`, which is at most `most`, and the tests for whether it overflows.
+pub(crate) fn emit_travel(builder: &mut Builder, speed: Value, count: Value, most: u64) -> (Value, [Option<Value>; 2]) {
     let (ty, count_type) = (builder.type_of(speed), builder.type_of(count));
-    let too_many = (count_type > ty).then(|| {
-        let most = builder.int(count_type, Range::full(ty.int_bits().unwrap_or(64)).unsigned.1);
+    let room = Range::full(ty.int_bits().unwrap_or(64)).unsigned.1;
+    let too_many = (count_type > ty && room < most.into()).then(|| {
+        let most = builder.int(count_type, room);
         builder.icmp(IntPredicate::Ugt, count, most)
     });
     let count = builder.resize(count, ty, false);
@@ -185,7 +199,7 @@ pub(crate) fn emit_magnitude(builder: &mut Builder, value: Value) -> (Value, Val
 fn emit_wraps(expander: &mut Expander, builder: &mut Builder, parts: [Scev; 3], signed: bool) -> Value {
     let [start, step, count] = parts.map(|part| expander.expand_frozen(builder, part));
     let (speed, is_falling) = emit_magnitude(builder, step);
-    let (travel, overflows) = emit_travel(builder, speed, count);
+    let (travel, overflows) = emit_travel(builder, speed, count, expander.scev.max_backedges.unwrap_or(u64::MAX));
     let below = super::compare::less(signed, true);
     let wraps = |builder: &mut Builder, falls: bool| {
         let end = builder.binary(if falls { BinaryOp::Sub } else { BinaryOp::Add }, start, travel);

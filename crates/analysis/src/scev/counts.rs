@@ -49,6 +49,14 @@ impl ScalarEvolution {
     ) -> Option<Count> {
         let (left, right) = (self.comparable(function, values[0])?, self.comparable(function, values[1])?);
         let (left, right) = (self.assume_affine(left)?, self.assume_affine(right)?);
+        // A loop that runs once never uses its step, which may therefore be poison.
+        let [left, right] = [left, right].map(|side| match self.as_recurrence(side) {
+            Some((start, step)) if self.may_be_poison(step) => {
+                let step = self.frozen(step);
+                self.recurrence(start, step)
+            }
+            _ => side,
+        });
         // That the loop must end here proves nothing about a value that is only assumed not to wrap within the count.
         let is_sole = is_sole && !self.assumptions.iter().any(|made| matches!(made, Assumption::NoWrap { .. }));
         let mut test = Comparison { predicate, left, right, values, is_sole };

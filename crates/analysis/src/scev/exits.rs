@@ -2,7 +2,7 @@
 
 use super::counts::Count;
 use super::guards::{both_parts, negated};
-use super::{Extreme, Kind, ScalarEvolution, Scev};
+use super::{Extreme, ScalarEvolution, Scev};
 use crate::Analyses;
 use vplay_ir::{Block, Effects, Function, IntPredicate, LoopId, Op, Type, Value};
 
@@ -35,7 +35,7 @@ impl ScalarEvolution {
                 && self.may_be_poison(exact)
                 && self.exits.iter().any(|exit| exit.count.is_none())
             {
-                let exact = self.intern(Kind::Freeze, self.ty(exact), &[exact]);
+                let exact = self.frozen(exact);
                 count = Some(Count { exact, most: self.range(exact).unsigned.1 as u64 });
             }
             self.exits.push(Exit { block, count: count.map(|count| count.exact) });

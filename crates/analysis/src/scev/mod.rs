@@ -299,6 +299,10 @@ impl ScalarEvolution {
         self.node(scev).may_be_poison && self.node(scev).reusable.is_none()
     }
 
+    fn frozen(&mut self, scev: Scev) -> Scev {
+        self.intern(Kind::Freeze, self.ty(scev), &[scev])
+    }
+
     /// Whether `scev` or any expression inside it passes `test`.
     pub(crate) fn contains(&self, scev: Scev, test: &dyn Fn(Kind) -> bool) -> bool {
         test(self.kind(scev)) || self.operands(scev).iter().any(|&operand| self.contains(operand, test))

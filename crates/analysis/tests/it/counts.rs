@@ -71,6 +71,24 @@ fn a_division_inside_the_loop_can_be_its_bound() {
 }
 
 #[test]
+fn a_masked_counter_is_an_induction_while_it_fits() {
+    let body = "%at = phi i32 [ 0, %entry ], [ %on, %latch ]\n %sum = add i32 %at, 1\n %on = and i32 %sum, 63";
+    let found = Analysed::new(&counted("ptr %p", body));
+    assert!(found.analysis.induction(found.value("at")).is_some());
+    assert_eq!(found.assumptions(), ["no wrap {0,+,1}<nuw>", "no wrap {1,+,1}<nuw>"]);
+}
+
+#[test]
+fn a_phi_whose_last_next_value_wraps_is_no_induction() {
+    let body = "%late = phi i32 [ 0, %entry ], [ %on, %latch ]\n %byte = trunc i64 %i to i8
+                %sum = add i8 %byte, 1\n %on = zext i8 %sum to i32";
+    for (trips, is_induction) in [(255, true), (256, false)] {
+        let found = Analysed::new(&counted("ptr %p", body).replace("%i.next, %n", &format!("%i.next, {trips}")));
+        assert_eq!(found.analysis.induction(found.value("late")).is_some(), is_induction);
+    }
+}
+
+#[test]
 fn a_later_exit_cannot_poison_the_count() {
     let found =
         Analysed::new(&counted("i64 %m", "%stop = icmp eq i64 %i, %m\n br i1 %stop, label %exit, label %on\n on:"));

@@ -202,10 +202,18 @@ pub fn random_loop(seed: u64) -> String {
         }
     }
     it.text += "  br label %latch\nlatch:\n";
-    let late = it.operand(1, true);
-    let step = if late == "%late" { it.fixed(1) } else { "0".into() };
-    let late = if late == "%late" { it.define("and i24 %late, 255".into()) } else { late };
-    writeln!(it.text, "  %late.next = add i24 {late}, {step}").unwrap();
+    let late = match it.random.below(4) {
+        0 => "%late".into(),
+        1 => it.define("zext i8 %next0 to i24".into()),
+        _ => it.operand(1, true),
+    };
+    let (step, is_masked_first) = (it.fixed(1), it.random.below(2) == 0);
+    let next = match late.as_str() {
+        "%late" if is_masked_first => format!("add i24 {}, {step}", it.define("and i24 %late, 255".into())),
+        "%late" => format!("and i24 {}, 255", it.define(format!("add i24 %late, {step}"))),
+        _ => format!("add i24 {late}, 0"),
+    };
+    writeln!(it.text, "  %late.next = {next}").unwrap();
     let condition = if it.random.below(8) == 0 {
         let (length, predicate) = (it.fixed(1), it.random.pick(PREDICATES));
         let end = it.define(format!("getelementptr {usual}, ptr %q, i24 {length}"));

@@ -15,7 +15,8 @@ struct Claims {
     conflict: Option<Value>,
     /// The start and the step of each access's address.
     addresses: Vec<Option<(Value, Value)>>,
-    steps: Vec<(Value, Value)>,
+    /// Each induction's PHI, next value and step.
+    steps: Vec<(Value, Value, Value)>,
 }
 
 fn expand_claims(function: &mut Function, analysis: &LoopAnalysis, lanes: u64) -> Claims {
@@ -32,7 +33,9 @@ fn expand_claims(function: &mut Function, analysis: &LoopAnalysis, lanes: u64) -
             None => analysis.scev.is_invariant(access.address).then(|| (expand(access.address), zero)),
         }));
     let steps = Vec::from_iter(analysis.inductions.iter().filter_map(|induction| match induction.kind {
-        InductionKind::Int { step } | InductionKind::Pointer { step } => Some((induction.phi, expand(step))),
+        InductionKind::Int { step } | InductionKind::Pointer { step } => {
+            Some((induction.phi, induction.next, expand(step)))
+        }
         InductionKind::Float { .. } => None,
     }));
     Claims {
@@ -74,12 +77,11 @@ fn check(function: &Function, analysis: &LoopAnalysis, claims: &Claims, run: &Ru
     }
     ensure(count.is_none_or(|count| count == taken || count > taken && !is_countable), "wrong count")?;
     ensure(analysis.scev.max_backedges().is_none_or(|most| taken <= most.into()), "wrong limit")?;
-    for &(phi, step) in &claims.steps {
-        let (values, bits) = (
-            run.iterations.iter().map(|values| values[phi.index()]),
-            function.context.layout.element_bits(function[phi].ty),
-        );
-        let mut pairs = values.clone().zip(values.skip(1)).filter(|(a, b)| !a.is_poison && !b.is_poison);
+    for &(phi, next, step) in &claims.steps {
+        let bits = function.context.layout.element_bits(function[phi].ty);
+        let completed = &run.iterations[..run.iterations.len() - usize::from(analysis.exits.len() > 1)];
+        let pairs = completed.iter().map(|values| (values[phi.index()], values[next.index()]));
+        let mut pairs = pairs.filter(|(a, b)| !a.is_poison && !b.is_poison);
         ensure(pairs.all(|(a, b)| truncate(a.bits + number(step).bits, bits) == b.bits), "wrong step")?;
     }
     for (access, claim) in analysis.accesses.iter().zip(&claims.addresses) {
