@@ -10,72 +10,117 @@ use vplay_ir::{BinaryOp, Flags, Op, Value};
 pub struct Extreme {
     /// Which value is best.
     pub combiner: Combiner,
-    /// The condition of an improvement.
-    pub condition: Value,
-    /// Whether it improves when the condition is true.
-    pub taken_when: bool,
     /// Whether the last of equally good values wins, not the first.
     pub last_wins: bool,
     /// The header PHIs that are assigned with it.
     pub followers: Vec<Value>,
+    /// It or a follower: a PHI whose next value is one merge, which assigns exactly on an improvement.
+    pub witness: Value,
+}
+
+/// All that a comparison decides.
+struct Outcome {
+    /// Whether the assignments happen when it is true.
+    taken_when: bool,
+    /// Whether they happen only under a further condition.
+    is_conditional: bool,
+    /// Each header PHI that is assigned, and the value.
+    assignments: Vec<(Value, Value)>,
 }
 
 impl Scope<'_> {
     pub(super) fn extreme(&self, best: Value) -> Option<Extreme> {
         let (function, next) = (self.function, self.next_of(best));
         let mut others = self.users_inside(best).filter(|&user| user != next);
-        let compare = others.next().filter(|_| others.next().is_none() && self.is_private(best, next))?;
+        let compare = others.next().filter(|_| others.next().is_none() && self.is_private(best))?;
+        (matches!(function[compare].op, Op::ICmp(_) | Op::FCmp(_)) && !self.is_live_out(compare)).then_some(())?;
         let candidate = *function.operands(compare).iter().find(|&&operand| operand != best)?;
-        let condition =
-            self.with_conjunct(compare).filter(|&value| !self.is_live_out(value) && !self.is_live_out(compare))?;
-        let (mut followers, mut polarity) = (Vec::new(), None);
-        for select in self.users_inside(condition) {
-            let (Op::Select, &[_, a, b]) = (&function[select].op, function.operands(select)) else { return None };
-            let keeps = |&phi: &Value| self.is_header_phi(phi) && self.next_of(phi) == select;
-            let (phi, assigned) = if keeps(&b) { (b, a) } else { Some((a, b)).filter(|_| keeps(&a))? };
-            let is_sound = match phi == best {
-                true => assigned == candidate,
-                false => self.is_private(phi, select) && self.users_inside(phi).count() == 1 && assigned != condition,
-            };
-            (is_sound && *polarity.get_or_insert(phi == b) == (phi == b)).then_some(())?;
-            followers.extend((phi != best).then_some(phi));
-        }
-        let taken_when = polarity.filter(|&taken_when| taken_when || condition == compare)?;
-        let (combiner, last_wins) = extremum(function, compare, taken_when, candidate, best)?;
-        let is_selected = function[next].op == Op::Select && function.operands(next)[0] == condition;
+        let outcome = self.branch_outcome(compare).or_else(|| self.select_outcome(compare))?;
+        let (combiner, last_wins) = extremum(function, compare, outcome.taken_when, candidate, best)?;
+
+        let followers: Vec<Value> =
+            outcome.assignments.iter().map(|found| found.0).filter(|&phi| phi != best).collect();
+        let only_follows =
+            |&phi: &Value| self.is_private(phi) && self.users_inside(phi).all(|user| user == self.next_of(phi));
         let is_fast = (function[compare].flags | function[next].flags).contains(Flags::NNAN | Flags::NSZ);
-        let is_computed = condition == compare
+        let is_computed = !outcome.is_conditional
             && [[candidate, best], [best, candidate]].iter().any(|pair| function.operands(next) == pair)
             && Combiner::of(&function[next].op).is_some_and(|own| match combiner {
                 Combiner::Pick(_) => is_fast && own.prefers_greater() == combiner.prefers_greater(),
                 _ => own == combiner,
             });
         let is_plain_reduction =
-            followers.is_empty() && condition == compare && (function[best].ty.is_int() || is_fast);
-        ((is_selected || is_computed) && !is_plain_reduction).then_some(Extreme {
+            followers.is_empty() && !outcome.is_conditional && (function[best].ty.is_int() || is_fast);
+        let is_updated = is_computed || outcome.assignments.contains(&(best, candidate));
+        let witness = outcome.assignments.first()?.0;
+        (is_updated && !is_plain_reduction && followers.iter().all(only_follows)).then_some(Extreme {
             combiner,
-            condition,
-            taken_when,
             last_wins,
             followers,
+            witness,
         })
     }
 
-    /// Whether only the final value of `phi` leaves the loop, and `next` goes nowhere but back to it.
-    fn is_private(&self, phi: Value, next: Value) -> bool {
+    /// Whether only the final value of `phi` leaves the loop, and its next value goes nowhere but back to it.
+    fn is_private(&self, phi: Value) -> bool {
+        let next = self.next_of(phi);
         !self.is_live_out(phi) && self.defines(next) && self.users_inside(next).eq([phi])
     }
 
-    /// `compare && other` if that is the only use of `compare`, else `compare`.
-    fn with_conjunct(&self, compare: Value) -> Option<Value> {
-        matches!(self.function[compare].op, Op::ICmp(_) | Op::FCmp(_)).then_some(())?;
-        let &[user] = self.function.users(compare) else { return Some(compare) };
-        let is_conjunction = match (&self.function[user].op, self.function.operands(user)) {
+    fn is_merged_by(&self, phi: Value, merge: Value) -> bool {
+        self.is_header_phi(phi) && self.next_of(phi) == merge
+    }
+
+    /// `x = compare ? v : x`, or with `compare && other`, for any number of PHIs.
+    fn select_outcome(&self, compare: Value) -> Option<Outcome> {
+        let function = self.function;
+        let is_conjunction = |&user: &Value| match (&function[user].op, function.operands(user)) {
             (Op::Select, &[_, _, otherwise]) => {
-                self.function.as_signed(otherwise) == Some(0) && self.function[user].ty.int_bits() == Some(1)
+                function.as_signed(otherwise) == Some(0) && function[user].ty.int_bits() == Some(1)
             }
             (op, _) => *op == Op::Binary(BinaryOp::And),
         };
-        Some(if is_conjunction && self.defines(user) { user } else { compare })
+        let condition = match function.users(compare) {
+            [user] if is_conjunction(user) && !self.is_live_out(*user) => *user,
+            _ => compare,
+        };
+        let (mut assignments, mut polarity) = (Vec::new(), None);
+        for select in self.users_inside(condition) {
+            let (Op::Select, &[_, a, b]) = (&function[select].op, function.operands(select)) else { return None };
+            let (phi, assigned) = [(b, a), (a, b)].into_iter().find(|choice| self.is_merged_by(choice.0, select))?;
+            (*polarity.get_or_insert(phi == b) == (phi == b) && assigned != condition && assigned != phi)
+                .then_some(())?;
+            assignments.push((phi, assigned));
+        }
+        let taken_when = polarity.filter(|&taken_when| taken_when || condition == compare)?;
+        Some(Outcome { taken_when, is_conditional: condition != compare, assignments })
+    }
+
+    /// `if (compare) { x = v; … }`, where the arm only computes.
+    fn branch_outcome(&self, compare: Value) -> Option<Outcome> {
+        let function = self.function;
+        let &[branch] = function.users(compare) else { return None };
+        let (Op::Branch, &[a, b]) = (&function[branch].op, &function[branch].blocks[..]) else { return None };
+        let (arm, join) = [(a, b), (b, a)].into_iter().find(|&(arm, join)| function.successors(arm) == [join])?;
+        let only_computes = function
+            .instructions(arm)
+            .all(|value| function[value].op == Op::Branch || function.effects(value).is_empty());
+        (only_computes
+            && self.analyses.cfg.predecessors(arm).len() == 1
+            && join != self.header
+            && self.defines(function.terminator(join)?))
+        .then_some(())?;
+        let mut assignments = Vec::new();
+        for merge in function.phis(join) {
+            let (assigned, kept) =
+                (function.incoming_from(merge, arm)?, function.incoming_from(merge, function.block_of(branch)?)?);
+            if assigned != kept {
+                (self.is_merged_by(kept, merge)
+                    && function.incoming(merge).all(|edge| edge.0 == arm || edge.1 == kept))
+                .then_some(())?;
+                assignments.push((kept, assigned));
+            }
+        }
+        Some(Outcome { taken_when: arm == a, is_conditional: true, assignments })
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! All start from the PHI's *chain*: the instructions between it and the value that it receives over the back edge.
 
+mod capped;
 mod chain;
 mod combiner;
 mod cursor;
@@ -58,7 +59,7 @@ pub struct Recurrence {
     pub phi: Value,
     /// What it receives over the back edge.
     pub next: Value,
-    /// The instructions between the two, each after its operands.
+    /// The instructions between the two, each after its operands. Of an extreme and its followers, only the witness has any.
     pub chain: Vec<Link>,
     /// What it carries.
     pub kind: RecurrenceKind,
@@ -136,7 +137,10 @@ impl Scope<'_> {
             };
             return found(chain, kind);
         }
-        if let Some(reduction) = self.reduction(phi, &chain, &observers, analysis) {
+        let plain = self.reduction(phi, &chain, &observers, analysis);
+        if let Some(reduction) =
+            plain.or_else(|| observers.is_empty().then(|| self.capped_sum(phi, &chain, analysis))?)
+        {
             return found(chain, RecurrenceKind::Reduction(reduction));
         }
         if let Some(kind) = self.scan_kind(phi, &chain) {
@@ -183,7 +187,10 @@ pub fn find_recurrences(
             Some(_) => RecurrenceKind::Follower,
             None => return scope.classify(phi, analysis),
         };
-        Ok(Recurrence { phi, next: scope.next_of(phi), chain: Vec::new(), kind })
+        let (next, is_witness) = (scope.next_of(phi), extremes.iter().any(|found| found.1.witness == phi));
+        let chain =
+            is_witness.then_some(Link { value: next, step: Step::Merge { assigns: true } }).into_iter().collect();
+        Ok(Recurrence { phi, next, chain, kind })
     };
     phis.iter().copied().map(classify).collect()
 }

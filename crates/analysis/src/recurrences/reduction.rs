@@ -19,6 +19,8 @@ pub struct Reduction {
     pub needs_nan_fallback: bool,
     /// Set if only its low bits count.
     pub narrowing: Option<Narrowing>,
+    /// The value at which a saturating sum stops, if that is not the greatest of its type.
+    pub ceiling: Option<i128>,
     /// Stores of the running total to one invariant address. The last one runs in every iteration and stores the total.
     pub stores: Vec<Value>,
 }
@@ -57,7 +59,7 @@ impl Scope<'_> {
         let narrowing = self.narrowing(phi, chain, combiner)?;
         let stores =
             self.stores_of_total(phi, observers, analysis).filter(|stores| stores.is_empty() || narrowing.is_none())?;
-        Some(Reduction { combiner, flags, is_ordered, needs_nan_fallback, narrowing, stores })
+        Some(Reduction { combiner, flags, is_ordered, needs_nan_fallback, narrowing, ceiling: None, stores })
     }
 
     fn common_flags(&self, chain: &[Link]) -> Flags {

@@ -3,7 +3,7 @@
 use super::{Construction, Stage};
 use crate::plan::{Accumulation, Kind, Opcode, RecipeId, ValueId};
 use vplay_analysis::{Combiner, Recurrence, Reduction, Step};
-use vplay_ir::{Constant, Flags, Op, Type};
+use vplay_ir::{Constant, Flags, Intrinsic, Op, Type};
 
 pub(super) const ADD_RESULTS: Stage = Stage {
     name: "addReductionResultComputation",
@@ -31,7 +31,12 @@ fn add_results(this: &mut Construction) {
         let total = builder
             .flagged(reduction.flags)
             .emit(Opcode::ComputeReductionResult(reduction.combiner), &[accumulator, parts]);
-        let total = builder.resize(total, ty, reduction.narrowing.is_some_and(|narrowing| narrowing.signed));
+        let mut total = builder.resize(total, ty, reduction.narrowing.is_some_and(|narrowing| narrowing.signed));
+        if let Some(ceiling) = reduction.ceiling {
+            let (ceiling, minimum) = (builder.int_like(total, ceiling), builder.plan.intrinsic(Intrinsic::UMin, ty));
+            let capped = builder.recipe(Kind::Replicate(minimum), &[total, ceiling], &[ty]);
+            (this.plan[capped].is_single, total) = (true, this.plan.result(capped));
+        }
         this.replace_final_value(next, total);
         this.sink_stores(reduction, total);
     }

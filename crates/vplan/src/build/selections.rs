@@ -79,10 +79,10 @@ impl Construction<'_> {
     }
 
     fn extreme(&mut self, recurrence: &Recurrence, extreme: &Extreme) {
-        let (best, condition) = (self.recipe(recurrence.phi), self.value(extreme.condition));
+        let (best, recurrences) = (self.recipe(recurrence.phi), &self.subject.candidate.recurrences);
+        let witness = recurrences.iter().find(|other| other.phi == extreme.witness).unwrap_or(recurrence);
         let (phi, stamp, now) = self.add_stamps(best);
-        let (if_true, if_false) = if extreme.taken_when { (now, stamp) } else { (stamp, now) };
-        let stamp_next = self.plan.after(self.recipe(extreme.condition)).select(condition, if_true, if_false);
+        let stamp_next = self.mirror_merges(witness, stamp, |_| now);
         self.plan.set_operand(phi, 1, stamp_next);
         // A lane compares with its own best, not the scalar loop's, so the promise `samesign` may not hold.
         for user in self.plan.users(self.plan.result(best)).to_vec() {

@@ -5,16 +5,18 @@ use crate::Subject;
 use crate::plan::{Kind, Plan, RecipeId};
 use crate::remark::{Refusal, Remark};
 use alloc::vec::Vec;
-use vplay_analysis::{Combiner, Recurrence, RecurrenceKind, ScanKind};
+use vplay_analysis::{Combiner, Recurrence, RecurrenceKind, ScanKind, Step, final_narrowing};
 use vplay_ir::{Intrinsic, Op, Value};
 
 /// The name under which LLVM refuses the loop, what vplay does instead, and the instruction concerned.
-type Step = (&'static str, &'static str, Option<Value>);
+type Departure = (&'static str, &'static str, Option<Value>);
 
 const NO_REDUCTION: &str = "NonReductionValueUsedOutsideLoop";
 
 fn recurrence_step(subject: Subject, recurrence: &Recurrence) -> Option<(&'static str, &'static str)> {
     let is_single_step = recurrence.chain.len() == 1;
+    let has_merges = recurrence.chain.iter().any(|link| matches!(link.step, Step::Merge { .. }));
+    let has_selects = recurrence.chain.iter().any(|link| subject.function[link.value].op == Op::Select);
     Some(match &recurrence.kind {
         RecurrenceKind::Reduction(reduction) => match reduction.combiner {
             _ if reduction.is_ordered && !is_single_step => {
@@ -25,6 +27,13 @@ fn recurrence_step(subject: Subject, recurrence: &Recurrence) -> Option<(&'stati
                 "a strict floating-point sum is added in order, which LLVM does not do on this target",
             ),
             Combiner::Intrinsic(Intrinsic::UAddSat) => (NO_REDUCTION, "a saturating sum is reduced"),
+            combiner if combiner.prefers_greater().is_some() && has_merges => {
+                (NO_REDUCTION, "a minimum or maximum is taken under a condition")
+            }
+            Combiner::Binary(_) if has_selects && !has_merges => (NO_REDUCTION, "a short-circuit and or or is reduced"),
+            _ if final_narrowing(&recurrence.chain).is_some() && reduction.narrowing.is_some() => {
+                (NO_REDUCTION, "a total that is cut to its low bits in every iteration is reduced")
+            }
             _ => return None,
         },
         RecurrenceKind::Extreme(extreme)
@@ -33,6 +42,9 @@ fn recurrence_step(subject: Subject, recurrence: &Recurrence) -> Option<(&'stati
             return None;
         }
         RecurrenceKind::Extreme(_) => (NO_REDUCTION, "each lane keeps its own best value, and when it found it"),
+        RecurrenceKind::AnyOf(_) | RecurrenceKind::FindIndex(_) if !is_single_step || !has_selects => {
+            (NO_REDUCTION, "an assignment behind branches is reduced as if it were a select")
+        }
         RecurrenceKind::LastValue => (NO_REDUCTION, "each lane keeps the last value that it assigned, and when"),
         RecurrenceKind::Scan(_, Some(_)) => {
             (NO_REDUCTION, "a cursor that only some iterations advance is advanced for all lanes at once")
@@ -45,12 +57,12 @@ fn recurrence_step(subject: Subject, recurrence: &Recurrence) -> Option<(&'stati
     })
 }
 
-fn steps(subject: Subject) -> Vec<Step> {
+fn steps(subject: Subject) -> Vec<Departure> {
     let (function, candidate, target) = (subject.function, subject.candidate, subject.target);
     let of_recurrence = |recurrence: &Recurrence| {
         recurrence_step(subject, recurrence).map(|step| (step.0, step.1, Some(recurrence.next)))
     };
-    let mut steps: Vec<Step> = candidate.recurrences.iter().filter_map(of_recurrence).collect();
+    let mut steps: Vec<Departure> = candidate.recurrences.iter().filter_map(of_recurrence).collect();
     for site in &candidate.histograms {
         if !target.has_histogram(function[site.load].ty) {
             steps.push((
