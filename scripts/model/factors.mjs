@@ -1,6 +1,6 @@
 // How often `--as-llvm --vf auto --uf auto` picks the factors that `opt` picks.
 
-import { VPLAY, call, callLlvm, chosenTargets, kernelsFor, printTable } from "./kernels.mjs";
+import { VPLAY, call, callLlvm, chosenTargets, kernelsFor, printTable, withFreeUf } from "./kernels.mjs";
 
 /** @typedef {{ vf: string, uf: number }} Factors */
 
@@ -29,8 +29,7 @@ const both = (/** @type {Factors[]} */ loops) => loops.map(({ vf, uf }) => `${vf
 export function compareFactors() {
   const rows = chosenTargets().map((target) => {
     const results = kernelsFor(target).map(({ name, ir: compiled }) => {
-      // The hint that kept clang from unrolling would also pin UF to 1.
-      const ir = compiled.replaceAll("llvm.loop.unroll.disable", "llvm.loop.unroll.runtime.disable");
+      const ir = withFreeUf(compiled);
       const [mine, opt] = [ours(name, ir, target), theirs(ir)];
       const [sameVf, sameBoth] = [widths(mine) === widths(opt), both(mine) === both(opt)];
       if (!sameBoth) {

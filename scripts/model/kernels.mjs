@@ -89,6 +89,9 @@ export function kernelsFor(target) {
   return kernels().filter(fits).map((kernel) => ({ ...kernel, ir: scalarIr(kernel, target) }));
 }
 
+/** The hint that kept clang from unrolling would also pin UF to 1. @param {string} ir */
+export const withFreeUf = (ir) => ir.replaceAll("llvm.loop.unroll.disable", "llvm.loop.unroll.runtime.disable");
+
 /** Prints a Markdown table. @param {string[]} heading @param {string[][]} rows */
 export function printTable(heading, rows) {
   for (const row of [heading, heading.map(() => "---"), ...rows]) console.log(`| ${row.join(" | ")} |`);

@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { VPLAY, call, kernels, llvm, printTable, scalarIr, scratch } from "./kernels.mjs";
+import { VPLAY, call, kernels, llvm, printTable, scalarIr, scratch, withFreeUf } from "./kernels.mjs";
 
 const TARGET = "x86-64-v3";
 const BUILD = `-O2 -w -march=${TARGET} -fno-vectorize -fno-slp-vectorize -falign-loops=64 -falign-functions=64`.split(" ");
@@ -40,7 +40,7 @@ export function measureSpeed() {
   const folder = join(scratch, "speed");
   mkdirSync(folder, { recursive: true });
   const rows = kernels().filter(({ file }) => file === "beyond.c").map((kernel) => {
-    const scalar = scalarIr(kernel, TARGET);
+    const scalar = withFreeUf(scalarIr(kernel, TARGET));
     const vectorize = (/** @type {string[]} */ options) => {
       const emit = (/** @type {string} */ what) => call(VPLAY, ["-", "--target", TARGET, ...options, "--emit", what], scalar).stdout;
       const [, vf, uf] = emit("remarks").match(/vectorization width: (\d+), interleaved count: (\d+)/) ?? [];

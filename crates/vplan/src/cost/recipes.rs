@@ -166,6 +166,10 @@ impl CostModel<'_> {
     pub(super) fn interleave_cost(&self, group: &Group, is_masked: bool, vf: ElementCount) -> Cost {
         let (factor, members) = (group.members.len() as u32, group.present().count() as u32);
         let ty = group.present().next().map_or(Type::I8, |member| member.1);
+        // No structured access to scalable vectors leaves members out, so each goes by itself.
+        if group.masks_gaps && vf.scalable {
+            return self.of(if group.is_store { Operation::Scatter } else { Operation::Gather }, ty, vf) * members;
+        }
         let mut cost = self.subject.target.group_cost(group.is_store, ty.vector(vf), factor, members);
         if group.is_reversed {
             cost += self.of(Operation::Reverse, ty, vf) * members;

@@ -31,6 +31,10 @@ pub(crate) fn access_strategy(
     let accesses = group.map_or(1, |group| group.members.iter().flatten().count() as u32);
     let cost = |strategy| match (strategy, group) {
         (AccessStrategy::Group, Some(group)) => model.interleave_cost(&shape_of(group, access), is_masked, vf),
+        // SVE gathers into scalable vectors only.
+        (AccessStrategy::Gather, _) if subject.target.architecture() == Architecture::Aarch64 && !vf.scalable => {
+            Cost::INVALID
+        }
         (AccessStrategy::Gather, _) => {
             let memory = Memory { shape: Shape::Scattered, align: access.align, has_length: false };
             model.access_cost(memory, access.is_store, is_masked, access.ty, vf) * accesses

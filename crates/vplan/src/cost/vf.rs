@@ -6,7 +6,7 @@ use crate::plan::{Kind, Plan, RecipeId, Remainder};
 use alloc::vec::Vec;
 use vplay_analysis::{Dependence, RecurrenceKind};
 use vplay_ir::{ElementCount, Op};
-use vplay_target::{Architecture, Operation};
+use vplay_target::{Architecture, Operation, TailMaskStyle};
 
 /// An epilogue is vectorized only after a main loop that does this many iterations at once.
 const LEAST_LANES_FOR_EPILOGUE: u32 = 16;
@@ -141,7 +141,10 @@ pub(crate) fn choose_vf(subject: Subject, plans: &[Plan]) -> Option<(usize, Elem
     let scalar = plans.iter().position(|plan| plan.vf().is_scalar()).map(|index| (index, ONE_LANE));
     let (mut best, mut choice) =
         (Offer { cost: if is_forced { Cost::INVALID } else { comparison.scalar.cost }, vf: ONE_LANE }, None);
-    for (index, plan) in plans.iter().enumerate() {
+    // Where the tail can be folded by an explicit length, a fixed VF with masks is not worth a look.
+    let with_length = Remainder::Folded(TailMaskStyle::ExplicitVectorLength);
+    let needs_length = plans.iter().any(|plan| plan.remainder == with_length);
+    for (index, plan) in plans.iter().enumerate().filter(|(_, plan)| !needs_length || plan.remainder == with_length) {
         let recipes = plan.loop_recipes();
         if !is_forced && emulates_masks(plan, &recipes) {
             continue;
