@@ -1,4 +1,4 @@
-//! Undoes what editors, chat windows and web pages do to code. Lines keep their numbers.
+//! Undoes what editors, terminals, chat windows and web pages do to code. Lines keep their numbers.
 
 use alloc::string::String;
 use core::ops::Range;
@@ -6,24 +6,29 @@ use core::ops::Range;
 use super::Offsets;
 use crate::Positions;
 
-/// Drops byte-order marks and all but the content of a Markdown fence, and makes line ends and spaces plain.
+const ESCAPE: char = '\x1B';
+
+/// Drops byte-order marks, a terminal's colour codes and all but the content of a Markdown fence, and makes line ends and spaces plain.
 pub(super) fn clean(given: &str, positions: Positions) -> (String, Offsets) {
     let code = fenced_code(given).unwrap_or(0..given.len());
     let mut offsets = Offsets::default();
-    if code.len() == given.len() && given.is_ascii() && !given.contains('\r') {
+    if code.len() == given.len() && given.is_ascii() && !given.contains('\r') && !given.contains(ESCAPE) {
         return (given.into(), offsets);
     }
     let width = if positions == Positions::Utf16 { char::len_utf16 } else { char::len_utf8 };
     let mut text = String::with_capacity(given.len());
     let mut quotes = Quotes::default();
-    let mut theirs = 0;
+    let (mut theirs, mut skip_to) = (0, code.start);
     for (at, c) in given[..code.end].char_indices() {
         theirs += width(c);
+        if c == ESCAPE {
+            skip_to = skip_to.max(at + colour_code_length(&given[at..]));
+        }
         let quoted = quotes.inside_after(c);
         let kept = match c {
             '\r' if given[at + 1..].starts_with('\n') => continue,
             '\r' | '\n' => Some('\n'),
-            _ if at < code.start => None,
+            _ if at < skip_to => None,
             _ if quoted => Some(c),
             '\u{FEFF}' | '\u{200B}' => None,
             _ if !c.is_ascii() && c.is_whitespace() => Some(' '),
@@ -33,6 +38,13 @@ pub(super) fn clean(given: &str, positions: Positions) -> (String, Offsets) {
         offsets.anchor(text.len(), theirs);
     }
     (text, offsets)
+}
+
+/// The length of the `ESC [ 1;31 m` that `text` starts with, or 0.
+fn colour_code_length(text: &str) -> usize {
+    let rest =
+        text[1..].strip_prefix('[').map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';'));
+    rest.and_then(|rest| rest.strip_prefix(['m', 'K'])).map_or(0, |rest| text.len() - rest.len())
 }
 
 /// Follows double quotes along a line, since a string's odd spaces are data.

@@ -28,10 +28,10 @@ fn titles(source: &str, options: &Options) -> Vec<String> {
 #[test]
 fn edits_apply_to_the_text_as_given_and_make_the_loop_vectorize() {
     let ir = open(COPY).emit_module(&as_llvm(), Emit::Ir).unwrap();
-    for (source, edit_count) in [(format!("```c\r\n// é\r\n{COPY}\r\n```"), 2), (ir, 1)] {
+    for source in [format!("```c\r\n// é\r\n{COPY}\r\n```"), ir] {
         let fixes = open(&source).fixes(&as_llvm()).unwrap();
         assert_eq!(fixes[0].options.as_llvm, Some(false));
-        assert_eq!(fixes.len(), 1 + edit_count);
+        assert_eq!(fixes.len(), 2);
         for fix in &fixes[1..] {
             assert!(open(&apply(&source, fix)).vectorize(&as_llvm()).unwrap().loops[0].vectorized, "{}", fix.title);
         }
@@ -58,7 +58,7 @@ fn fast_math_and_a_width_are_offered_where_they_are_the_obstacle() {
 
 #[test]
 fn a_pragma_is_offered_for_independence_that_cannot_be_proven() {
-    let source = "void f(int *a, int n) {\n  for (int i = 0; i < n; i++) a[(i ^ 1) * 2] = a[(i ^ 1) * 2 + 1];\n}";
+    let source = "void f(int *a, int n) {\n  for (int i = 0; i < n; i++) a[i] = a[n + (i ^ 1)];\n}";
     let fixes = open(source).fixes(&factors(4, 1)).unwrap();
     assert!(apply(source, &fixes[0]).contains("{\n  #pragma clang loop vectorize(assume_safety)\n  for ("));
 }

@@ -34,6 +34,7 @@ fn mangled(clean: &str) -> Vec<String> {
         clean.replace(' ', "\u{A0}"),
         clean.replace(' ', "\u{200B}\u{2003}"),
         format!("```llvm\n{clean}```\n"),
+        clean.replace("i32", "\x1B[1;36mi32\x1B[0m").replace("int", "\x1B[32mint\x1B[m\x1B[K"),
         format!("~~~\n{clean}"),
         format!("\u{FEFF}Try \"this\u{2026}\r\n\r\n  ```c\r\n{crlf}  ```\r\nIt is slow."),
         crlf,
