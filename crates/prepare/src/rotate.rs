@@ -1,13 +1,15 @@
 //! Moves a loop's exit test from its header to its latch, and guards the loop with a copy of it.
 
 use crate::duplicate::{Duplicator, can_copy};
-use crate::edit::{builder_like, speculate};
-use crate::graph::{body, conditional_branch, jump_target, merge_into, move_loop_id, remove_phi_edge, terminator};
+use crate::edit::{builder_like, is_pure, snapshot, speculate};
+use crate::graph::{
+    body, conditional_branch, jump_target, merge_into, move_loop_id, remove_phi_edge, terminator, use_block, uses,
+};
 use crate::pattern::is_constant;
 use crate::promote::Temporaries;
 use alloc::vec::Vec;
 use vplay_analysis::Analyses;
-use vplay_ir::{BinaryOp, Block, Function, LoopId, Op, Position, Value};
+use vplay_ir::{BinaryOp, Block, Builder, Function, LoopId, Op, Position, Value};
 
 /// The most instructions, PHIs aside, of a header that is copied.
 const LONGEST_HEADER: usize = 32;
@@ -72,6 +74,27 @@ fn fold_latch(function: &mut Function, analyses: &Analyses, id: LoopId, latch: B
     Some(())
 }
 
+/// Gives the body its own copy of the header's integer and address arithmetic. In a PHI, an index would hide that it
+/// follows the counter.
+fn recompute_indices(function: &mut Function, analyses: &Analyses, id: LoopId, first: Block) {
+    let header = analyses.loops[id].header;
+    for value in snapshot(function, header).into_iter().rev() {
+        if !is_pure(function, value) || function[value].ty.is_float() {
+            continue;
+        }
+        let mut in_body = uses(function, value);
+        in_body.retain(|&(user, at)| {
+            use_block(function, user, at).is_some_and(|block| block != header && analyses.loops.contains(id, block))
+        });
+        if !in_body.is_empty() {
+            let (copy, position) =
+                (function[value].with_operands(function.operands(value)), Position::after_phis(function, first));
+            let copy = Builder::new(function, position).insert(copy);
+            in_body.into_iter().rev().for_each(|(user, at)| function.set_operand(user, at, copy));
+        }
+    }
+}
+
 fn rotate(function: &mut Function, analyses: &Analyses, id: LoopId, temporaries: &mut Temporaries) -> Option<()> {
     let (header, preheader) = (analyses.loops[id].header, analyses.loops[id].preheader?);
     let (first, exit) = exit_test(function, analyses, id, header)?;
@@ -80,6 +103,7 @@ fn rotate(function: &mut Function, analyses: &Analyses, id: LoopId, temporaries:
         return None;
     }
     jump_target(function, preheader)?;
+    recompute_indices(function, analyses, id, first);
     let copies = Duplicator::new(function, temporaries, header).copy(function, preheader, preheader, &[first, exit]);
     let (condition, if_true, if_false) = conditional_branch(function, header)?;
     remove_phi_edge(function, header, preheader);

@@ -54,7 +54,8 @@ impl Graph<'_> {
     pub(super) fn hoist_common(&mut self, block: Block) -> bool {
         let function = &*self.function;
         let Some((_, first, second)) = conditional_branch(function, block) else { return false };
-        if self.predecessors[first].len() != 1 || self.predecessors[second].len() != 1 {
+        let is_arm = |arm| self.predecessors[arm].len() == 1 && self.loops.loop_of(arm) == self.loops.loop_of(block);
+        if !is_arm(first) || !is_arm(second) {
             return false;
         }
         let others: Vec<Value> = opening(function, second).collect();

@@ -31,6 +31,7 @@ fn is_speculable(function: &Function, value: Value) -> bool {
                     | FShl
                     | FShr
                     | CtPop
+                    | UAddSat
             )
         ),
         _ => is_pure(function, value) || is_safe_load(function, value),
@@ -113,7 +114,10 @@ impl Graph<'_> {
         let function = &*self.function;
         let is_counter = |value| {
             let value = extension(function, value).map_or(value, |source| source.0);
-            function[value].op.is_phi() && function.block_of(value) == Some(block)
+            let steps_from = |&next: &Value| function.operands(next).first() == Some(&value);
+            function[value].op.is_phi()
+                && function.block_of(value) == Some(block)
+                && function.operands(value).iter().any(steps_from)
         };
         let counts = |test| matches!(form(function, test), Form::ICmp(_, a, b) if is_counter(a) || is_counter(b));
         let is_exit = self.loops.loop_of(block).is_some_and(|id| !self.loops.contains(id, shared));

@@ -107,6 +107,7 @@ fn cancel(builder: &mut Builder, value: Value, op: BinaryOp, a: Value, b: Value)
     let shared = |other: Value| function[value].flags & function[other].flags & Flags::NSW;
     match (op, form(function, a), form(function, b)) {
         (And | Or, ..) if a == b => Some(a),
+        (Sub, Form::Int(-1), _) => Some(builder.not(b)),
         (Sub | Xor, ..) if a == b => Some(builder.int(builder.type_of(a), 0)),
         (Add, Form::Binary(Sub, x, y), _) | (Sub, Form::Binary(Add, x, y), _) if y == b => Some(x),
         (Sub, Form::Binary(Add, x, y), _) if x == b => Some(y),

@@ -55,13 +55,15 @@ pub fn common_source(function: &Function, a: Value, b: Value) -> Option<(Type, b
     (is_extension_of(function, a, ty, signed) && is_extension_of(function, b, ty, signed)).then_some((ty, signed))
 }
 
-/// Like [`common_source`], where one value is extended and the other, which fits, is truncated elsewhere anyway.
+/// Like [`common_source`], where one value is extended and the other, which fits, narrows well or is truncated anyway.
 pub fn truncated_source(function: &Function, a: Value, b: Value) -> Option<(Type, bool)> {
     let ((source, signed), other) =
         extension(function, a).map(|found| (found, b)).or_else(|| Some((extension(function, b)?, a)))?;
     let truncates =
         |&user: &Value| function[user].op == Op::Cast(CastOp::Trunc) && function[user].ty == function[source].ty;
-    let is_free = function.users(other).iter().take(LARGEST_WEB).any(truncates) && extension(function, other).is_none();
+    let is_free = extension(function, other).is_none()
+        && (function.users(other).iter().take(LARGEST_WEB).any(truncates)
+            || narrows_well(function, other, width(function, source), DEPTH));
     (is_free && fits(function, other, width(function, source), signed)).then_some((function[source].ty, signed))
 }
 
@@ -87,6 +89,16 @@ fn truncation(builder: &mut Builder, ty: Type, source: Value) -> Option<Value> {
     {
         let shifted = builder.binary(LShr, part, amount);
         return Some(builder.resize(shifted, ty, false));
+    }
+    if let Form::Call(Intrinsic::SMin | Intrinsic::UMin, sum, limit) = sole_form(function, source)
+        && let Form::Binary(Add, a, b) = form(function, sum)
+        && function.as_signed(limit) == Some(low_mask(bits).into())
+        && bits + 1 < width(function, source)
+        && fits(function, a, bits, false)
+        && fits(function, b, bits, false)
+    {
+        let arguments = [resized(builder, a, ty), resized(builder, b, ty)];
+        return Some(builder.intrinsic(Intrinsic::UAddSat, ty, &arguments));
     }
     if !narrows_well(function, source, bits, DEPTH) || !has_one_use(function, source) {
         return None;

@@ -21,6 +21,7 @@ pub fn simplify(builder: &mut Builder, value: Value, condition: Value, a: Value,
     }
     of_constants(builder, condition, a, b)
         .or_else(|| integer_extreme(builder, condition, a, b))
+        .or_else(|| saturating_sum(builder, condition, a, b))
         .or_else(|| float_extreme(builder, flags, condition, a, b))
         .or_else(|| narrow(builder, condition, a, b))
         .or_else(|| nested(builder, flags, condition, a, b))
@@ -101,6 +102,52 @@ fn integer_extreme(builder: &mut Builder, condition: Value, a: Value, b: Value) 
     };
     (other == y || is_adjacent || bound.is_some() && bound == function.as_signed(other))
         .then(|| builder.intrinsic(id, ty, &[x, other]))
+}
+
+/// Recognizes an unsigned sum that stops at the largest number.
+fn saturating_sum(builder: &mut Builder, condition: Value, a: Value, b: Value) -> Option<Value> {
+    let function = &*builder.function;
+    let (sum, saturates_if) = if function.as_signed(a) == Some(-1) {
+        (b, true)
+    } else {
+        (function.as_signed(b) == Some(-1)).then_some((a, false))?
+    };
+    let (x, y) = match (form(function, sum), form(function, condition)) {
+        (Form::Binary(Add, x, y), Form::ICmp(predicate, p, q)) => {
+            let predicate = if saturates_if { predicate } else { predicate.inverse() };
+            let is_room_for = |room, addend| {
+                complemented(function, room) == Some(addend)
+                    || function.as_signed(room).is_some_and(|room| Some(!room) == function.as_signed(addend))
+            };
+            let is_wide_sum = |wide| {
+                let widens = |wide, narrow| extension(function, wide) == Some((narrow, false));
+                matches!(form(function, wide), Form::Binary(Add, p, q) if widens(p, x) && widens(q, y) && width(function, wide) > width(function, x) + 1)
+            };
+            let largest = Range::full(width(function, x), false).high;
+            let overflows = |(predicate, low, high)| match predicate {
+                IntPredicate::Slt | IntPredicate::Ult if is_wide_sum(high) => function.as_signed(low) == Some(largest),
+                IntPredicate::Sle | IntPredicate::Ule if is_wide_sum(high) => {
+                    function.as_signed(low) == Some(largest + 1)
+                }
+                IntPredicate::Ult if low == sum => high == x || high == y,
+                IntPredicate::Ult | IntPredicate::Ule => {
+                    high == x && is_room_for(low, y) || high == y && is_room_for(low, x)
+                }
+                _ => false,
+            };
+            (overflows((predicate, p, q)) || overflows((predicate.swapped(), q, p))).then_some((x, y))?
+        }
+        _ => {
+            let field = |value: Value, index| {
+                matches!(&function[value].op, Op::ExtractValue(path) if **path == [index])
+                    .then(|| function.operands(value)[0])
+            };
+            let call = field(sum, 0).filter(|&call| saturates_if && field(condition, 1) == Some(call))?;
+            let Form::Call(Intrinsic::UAddWithOverflow, x, y) = form(function, call) else { return None };
+            (x, y)
+        }
+    };
+    Some(builder.intrinsic(Intrinsic::UAddSat, builder.type_of(x), &[x, y]))
 }
 
 /// Recognizes a minimum or maximum where neither NaN nor the sign of zero matters.
