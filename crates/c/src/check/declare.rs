@@ -135,7 +135,10 @@ impl Checker<'_> {
                 let (text, before, now) = (self.names.text(name), self.spell(before), self.spell(ty));
                 let message = format!("`{text}` is `{now}` here, but was declared as `{before}`");
                 self.report.conflict("redefinition", loc, message, earlier, "declared here");
-                self.new_global(name, ty, linkage, loc)
+                // The new type takes over, so that this is the only message.
+                let global = self.new_global(name, ty, linkage, loc);
+                self.scopes.bind(name, false, Meaning::Global(global), loc);
+                global
             }
             None => {
                 let global = self.new_global(name, ty, linkage, loc);

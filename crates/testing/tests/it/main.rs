@@ -4,6 +4,7 @@ mod against_lli;
 mod amdgcn;
 mod llvm_output;
 mod pasted;
+mod typed;
 
 use std::sync::LazyLock;
 use vplay_testing::kernel_files::{Batch, batches};
