@@ -5,12 +5,14 @@ use super::Hoister;
 use crate::edit::{builder_like, is_pure, replace, simple_access};
 use alloc::vec::Vec;
 use vplay_analysis::{Location, ScalarEvolution};
-use vplay_ir::{Builder, Function, Op, Position, Value};
+use vplay_ir::{Builder, Flags, Function, Op, Position, Value};
 
 /// Loops with more pairs of a load and a store than this are left alone.
 const MOST_PAIRS: usize = 256;
-/// How many instructions deep an address, or the way from a load to a store, is followed.
+/// How many instructions deep an address is followed.
 const DEPTH: u32 = 6;
+/// How many instructions may lie between the load and the store of a running total.
+const SCAN_DEPTH: u32 = 2;
 
 /// The pointer that `address` is a few steps from.
 fn base(function: &Function, mut address: Value) -> Value {
@@ -69,7 +71,10 @@ impl Hoister<'_> {
             .iter()
             .all(|&other| other == store || !self.aliases.may_write_in_loop(function, &self.scopes, other, &location));
         let (home, latch) = (function.block_of(store)?, self.analyses.loops[self.id].latch()?);
-        // A load ahead of an independent store is better moved behind it.
+        // Any other load ahead of its store is better left to the dependence analysis, which can move it or explain it.
+        let stored = function.operands(store)[0];
+        let is_scan = (ty.is_int() || function[stored].flags.contains(Flags::REASSOC))
+            && depends_on(function, stored, load, SCAN_DEPTH);
         let is_earlier = || {
             self.analyses.loops[self.id]
                 .blocks
@@ -81,7 +86,7 @@ impl Hoister<'_> {
         (is_alone
             && self.analyses.dominators.dominates(home, latch)
             && self.is_known_on_entry(address, DEPTH)
-            && (depends_on(function, function.operands(store)[0], load, DEPTH) || is_earlier()))
+            && (is_scan || is_earlier()))
         .then_some(store)
     }
 

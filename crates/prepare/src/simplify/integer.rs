@@ -128,7 +128,7 @@ fn cancel(builder: &mut Builder, value: Value, op: BinaryOp, a: Value, b: Value)
     }
 }
 
-/// Prefers the unsigned form of a division or shift, and records that a sum or product cannot wrap.
+/// Prefers the unsigned form of a division or shift, and records that a sum cannot wrap or an `or` cannot carry.
 fn make_unsigned(builder: &mut Builder, value: Value, op: BinaryOp, a: Value, b: Value) -> Option<Value> {
     let function = &mut *builder.function;
     let flags = function[value].flags;
@@ -140,6 +140,10 @@ fn make_unsigned(builder: &mut Builder, value: Value, op: BinaryOp, a: Value, b:
             } else {
                 URem
             }
+        }
+        Or if possible_bits(function, a) & possible_bits(function, b) == 0 => {
+            function[value].flags |= Flags::DISJOINT;
+            return None;
         }
         Add | Mul | Shl if !flags.contains(Flags::NUW) => {
             let cannot_wrap = if flags.contains(Flags::NSW) {

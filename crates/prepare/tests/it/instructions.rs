@@ -50,6 +50,12 @@ fn reductions_keep_the_width_of_their_variable() {
 }
 
 #[test]
+fn an_or_is_disjoint_only_where_no_bit_is_shared() {
+    c_loop("int *a", "unsigned r = 0", "r = r << 1 | a[i] > 0;").repeats(1, "or disjoint");
+    c_loop("int *a", "unsigned r = 0", "r = r << 1 | a[i] & 3;").repeats(0, "or disjoint");
+}
+
+#[test]
 fn narrowing_keeps_the_bits_that_shift_down() {
     c_loop("uint8_t *a, uint8_t *b", "int r = 0", "a[i] = (a[i] + b[i]) >> 1;").repeats(1, "lshr i32");
 }

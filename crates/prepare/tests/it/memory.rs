@@ -56,6 +56,7 @@ fn no_store_is_added_that_the_source_would_not_make() {
 #[test]
 fn a_store_reaches_the_next_iteration_in_a_phi() {
     body(APART, "a[i + 1] += a[i];").repeats(1, "= load").has("%store_forwarded = phi");
+    body("float *a", "a[i + 1] += a[i];").repeats(2, "load");
     body(APART, "a[i + 2] += a[i];").repeats(2, "load");
     body(ANYWHERE, "a[i + 1] = a[i] + 1; b[i] = 0;").repeats(1, "load");
 }
