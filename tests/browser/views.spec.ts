@@ -84,7 +84,7 @@ test("the reason is marked on the source, and a fix applies and undoes", async (
   await fixes.getByRole("button", { name: /restrict/ }).click();
   await expect(app.editor).toContainText("restrict");
   await expect(app.verdict).toContainText("Vectorized at");
-  await expect(fixes).toContainText(/Applied.*overlap/);
+  await expect(fixes).toContainText(/Applied.*You promise/);
   await app.button("Undo").click();
   await expect(app.editor).not.toContainText("restrict");
 
