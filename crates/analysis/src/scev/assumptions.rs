@@ -84,6 +84,7 @@ impl ScalarEvolution {
     /// Makes an induction of a PHI that is narrowed and widened again around each step, assuming that it always fits.
     pub(super) fn assume_cast_induction(&mut self, function: &Function, phi: Value) -> Option<()> {
         let (start, next) = self.phi_ends(function, phi).filter(|_| self.is_modelled(function[phi].ty))?;
+        let increment = next;
         let is_fixed = |&operand: &Value| !self.is_inside(function, operand);
         let may_step = match function[next].op {
             Op::Binary(BinaryOp::Add | BinaryOp::And | BinaryOp::URem | BinaryOp::AShr) => {
@@ -111,12 +112,14 @@ impl ScalarEvolution {
         }
         let (start, step, assumed) = (self.of(function, start), self.resize(step, ty, true), self.assumptions.len());
         let recurrence = self.recurrence(start, step);
+        let stepped = self.add(recurrence, step);
         let mut assume_all = || {
-            for (part, signed) in [(start, signed), (step, true)] {
+            let second = self.add(start, step);
+            for &(part, signed) in &[(start, signed), (step, true), (second, signed)][..2 + usize::from(is_inside_cast)]
+            {
                 let kept = self.low_bits(part, self.bits(narrow), signed);
                 self.require(IntPredicate::Eq, part, kept)?;
             }
-            let stepped = self.add(recurrence, step);
             [recurrence, stepped][..1 + usize::from(is_inside_cast)].iter().try_for_each(|&wide| {
                 let narrow = self.resize(wide, narrow_ty, signed);
                 self.assume_no_wrap(narrow, signed)
@@ -126,7 +129,7 @@ impl ScalarEvolution {
             self.assumptions.truncate(assumed);
             return None;
         }
-        self.assumed_values.push((phi, recurrence));
+        self.assumed_values.extend([(phi, recurrence), (increment, stepped)]);
         self.forget_values();
         Some(())
     }

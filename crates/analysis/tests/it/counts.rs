@@ -79,6 +79,14 @@ fn a_masked_counter_is_an_induction_while_it_fits() {
 }
 
 #[test]
+fn a_counter_that_is_masked_before_its_step_may_start_anywhere() {
+    let body = "%at = phi i32 [ %first, %entry ], [ %on, %latch ]\n %low = and i32 %at, 63\n %on = add i32 %low, 1";
+    let found = Analysed::new(&counted("i32 %first", body));
+    assert!(found.analysis.induction(found.value("at")).is_some());
+    assert_eq!(found.assumptions()[0], "%first eq (zext i6 (trunc i32 %first to i6) to i32)");
+}
+
+#[test]
 fn a_phi_whose_last_next_value_wraps_is_no_induction() {
     let body = "%late = phi i32 [ 0, %entry ], [ %on, %latch ]\n %byte = trunc i64 %i to i8
                 %sum = add i8 %byte, 1\n %on = zext i8 %sum to i32";
