@@ -154,7 +154,7 @@ test("the checker gives a badge, and the lane view steps through edited inputs",
   await page.getByLabel("Input n").fill("eight");
   await expect(app.view.locator(".warn")).toContainText("eight");
 
-  await app.pick("vector-variant");
+  await app.type(SUM.replace("return", "*(volatile int *)0 = 1; return"));
   await app.button("Not checked").click();
-  await expect(page.locator(".menu-panel")).toContainText("shade");
+  await expect(page.locator(".menu-panel")).toContainText(/undefined/i);
 });

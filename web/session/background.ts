@@ -3,7 +3,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Check, Options } from "../api/types";
 import { messageOf } from "../ui/words";
-import type { Method, Methods } from "../worker/protocol";
+import type { Input, Method, Methods } from "../worker/protocol";
 import type { Result, Session } from "./session";
 
 const REST_MS = 150;
@@ -13,6 +13,8 @@ export type Ask = <M extends Method>(method: M, ...args: Parameters<Methods[M]>)
 export interface Progress<T> {
   readonly value?: T;
   readonly error?: string;
+  /** The program that `value` is about. */
+  readonly input?: Input;
   /** Whether `value` is left from before the last change. */
   readonly outdated: boolean;
   readonly done: boolean;
@@ -27,7 +29,7 @@ export function useBackground<T>(
 ): Progress<T> {
   const input = result?.input;
   const job = JSON.stringify(key);
-  const [state, setState] = useState<{ value?: T; error?: string; done: boolean; input?: unknown; job?: string }>({
+  const [state, setState] = useState<{ value?: T; error?: string; done: boolean; input?: Input; job?: string }>({
     done: false,
   });
   useEffect(() => {
@@ -47,7 +49,13 @@ export function useBackground<T>(
     };
   }, [input, job]);
   const outdated = !result || state.input !== input || state.job !== job;
-  return { value: state.value, error: outdated ? undefined : state.error, outdated, done: state.done && !outdated };
+  return {
+    value: state.value,
+    input: state.input,
+    error: outdated ? undefined : state.error,
+    outdated,
+    done: state.done && !outdated,
+  };
 }
 
 const CHECKED_INPUTS = 64;

@@ -11,7 +11,10 @@ export function Fixes({ loop }: { loop: "scalar" | "vectorized" }) {
   const result = session.current.value;
   const subject = result?.loop?.vectorized === (loop === "vectorized") ? result : null;
   const tried = useBackground<Fix[]>(session, subject, subject?.options, (ask, { options }) => ask("fixes", options));
-  const fixes = (tried.done ? (tried.value ?? []) : []).filter((fix) => !readOnly.value || fix.edits.length === 0);
+  // While they are tried again after a slider step they stay, disabled, so that the panes do not jump.
+  const fixes = (subject && tried.input === subject.input ? (tried.value ?? []) : []).filter(
+    (fix) => !readOnly.value || fix.edits.length === 0,
+  );
   const applied = loop === "scalar" ? session.appliedFix.value : null;
   if (!applied && fixes.length === 0) return null;
   return (
@@ -32,7 +35,12 @@ export function Fixes({ loop }: { loop: "scalar" | "vectorized" }) {
       )}
       {fixes.map((fix) => (
         <li key={fix.title}>
-          <button type="button" class="button small primary" onClick={() => session.applyFix(fix)}>
+          <button
+            type="button"
+            class="button small primary"
+            disabled={!tried.done}
+            onClick={() => session.applyFix(fix)}
+          >
             <Icon name="fix" />
             <span>
               <Prose text={fix.title} />
