@@ -23,17 +23,19 @@ function ours(name, ir, target) {
 }
 
 // The two visit loops in different orders, so each list is sorted.
-const widths = (/** @type {Factors[]} */ loops) => loops.map(({ vf }) => vf).filter((vf) => vf !== "1").sort().join(", ");
+const widths = (/** @type {Factors[]} */ loops) =>
+  loops.map(({ vf }) => vf).filter((vf) => vf !== "1").sort().join(", ");
 const both = (/** @type {Factors[]} */ loops) => loops.map(({ vf, uf }) => `${vf}×${uf}`).sort().join(", ");
 
 export function compareFactors() {
-  const rows = chosenTargets().map((target) => {
+  const rows = chosenTargets(["gfx90a", "x86-64-v3", "aarch64-sve", "riscv64-v"]).map((target) => {
     const results = kernelsFor(target).map(({ name, ir: compiled }) => {
       const ir = withFreeUf(compiled);
       const [mine, opt] = [ours(name, ir, target), theirs(ir)];
       const [sameVf, sameBoth] = [widths(mine) === widths(opt), both(mine) === both(opt)];
       if (!sameBoth) {
-        console.error(`${target} ${sameVf ? "UF" : "VF"} ${name}: vplay ${both(mine) || "scalar"}, opt ${both(opt) || "scalar"}`);
+        const sides = `vplay ${both(mine) || "scalar"}, opt ${both(opt) || "scalar"}`;
+        console.error(`${target} ${sameVf ? "UF" : "VF"} ${name}: ${sides}`);
       }
       return { sameVf, sameBoth, vectorized: widths(opt) !== "" };
     });

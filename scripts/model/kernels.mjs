@@ -28,7 +28,7 @@ const MACHINES = {
 };
 
 /** The targets that the variable TARGETS names, else these. @param {string[]} usual */
-export const chosenTargets = (usual = Object.keys(MACHINES)) => process.env["TARGETS"]?.split(",") ?? usual;
+export const chosenTargets = (usual) => process.env["TARGETS"]?.split(",") ?? usual;
 
 /** @type {Record<string, string>} */
 const tools = {};

@@ -7,7 +7,8 @@ import { fileURLToPath } from "node:url";
 import { VPLAY, call, kernels, llvm, printTable, scalarIr, scratch, withFreeUf } from "./kernels.mjs";
 
 const TARGET = "x86-64-v3";
-const BUILD = `-O2 -w -march=${TARGET} -fno-vectorize -fno-slp-vectorize -falign-loops=64 -falign-functions=64`.split(" ");
+const BUILD = `-O2 -w -march=${TARGET} -fno-vectorize -fno-slp-vectorize -falign-loops=64`.split(" ");
+const PARAMETER = /^(?:const )?(\w+) (\*?)(?:restrict )?(\w+)(\[)?/;
 const HARNESS = fileURLToPath(new URL("timer.h", import.meta.url));
 
 /**
@@ -18,10 +19,12 @@ function driver({ name, source }, versions) {
   const [, result = "", list = ""] = source.match(new RegExp(`^(\\w[\\w ]*) ${name}\\(([^{]*)\\) \\{`, "m")) ?? [];
   const values = source.match(/^\/\/ values: (.*)/m)?.[1] ?? "";
   const parameters = list.split(",").map((text) => {
-    const [, type = "", stars, word = "", brackets] = text.trim().match(/^(?:const )?(\w+) (\*?)(?:restrict )?(\w+)(\[)?/) ?? [];
+    const [, type = "", stars, word = "", brackets] = text.trim().match(PARAMETER) ?? [];
     if (stars || brackets) {
-      const fill = word.startsWith("idx") ? "next() % COUNT" : text.includes("static") ? "next() % 100" : "(int)(next() % 256) - 128";
-      return { setUp: `static _Alignas(64) ${type} ${word}[ROOM]; for (int i = 0; i < ROOM; i++) ${word}[i] = ${fill};`, word };
+      // A table of known size gets no negative number, so that a search goes through all of it.
+      const data = text.includes("static") ? "next() % 100" : "(int)(next() % 256) - 128";
+      const fill = `for (int i = 0; i < ROOM; i++) ${word}[i] = ${word.startsWith("idx") ? "next() % COUNT" : data};`;
+      return { setUp: `static _Alignas(64) ${type} ${word}[ROOM]; ${fill}`, word };
     }
     const last = values.match(new RegExp(`\\b${word}=(?:\\S*,)?(\\S+)`))?.[1];
     return { setUp: `${type} ${word} = ${word === "n" ? "COUNT" : (last ?? "3")};`, word };
@@ -42,7 +45,8 @@ export function measureSpeed() {
   const rows = kernels().filter(({ file }) => file === "beyond.c").map((kernel) => {
     const scalar = withFreeUf(scalarIr(kernel, TARGET));
     const vectorize = (/** @type {string[]} */ options) => {
-      const emit = (/** @type {string} */ what) => call(VPLAY, ["-", "--target", TARGET, ...options, "--emit", what], scalar).stdout;
+      const emit = (/** @type {string} */ what) =>
+        call(VPLAY, ["-", "--target", TARGET, ...options, "--emit", what], scalar).stdout;
       const [, vf, uf] = emit("remarks").match(/vectorization width: (\d+), interleaved count: (\d+)/) ?? [];
       return { ir: emit("vector"), factors: vf && `${vf} × ${uf}` };
     };
@@ -56,7 +60,8 @@ export function measureSpeed() {
     call(llvm("clang"), [...BUILD, ...files, "-x", "c", "-", "-lm", "-o", program], driver(kernel, files.length));
     const [before = NaN, ...after] = call(program, []).stdout.trim().split("\n").map(Number);
     const ratio = (/** @type {number} */ number) => `${(before / (after[number] ?? NaN)).toFixed(2)}×`;
-    return [`\`${kernel.name}\``, chosen.factors ?? "scalar", chosen.factors ? ratio(0) : "", forced.factors ? ratio(1) : "not vectorized"];
+    const auto = chosen.factors ? [chosen.factors, ratio(0)] : ["scalar", ""];
+    return [`\`${kernel.name}\``, ...auto, forced.factors ? ratio(1) : "not vectorized"];
   });
   printTable(["loop", "`auto` picks", "speed-up with `auto`", "speed-up at VF 8, UF 1"], rows);
   console.log(`\nMeasured on: ${cpus()[0]?.model}.`);

@@ -178,7 +178,8 @@ static void intrinsics() {
 
 static void memory() {
   for (auto [name, opcode] : {OPCODE(Load), OPCODE(Store)}) {
-    rows(name, storable, [opcode = opcode](auto &q) { return q.model.getMemoryOpCost(opcode, q.type(), q.align(), 0); });
+    rows(name, storable,
+         [opcode = opcode](auto &q) { return q.model.getMemoryOpCost(opcode, q.type(), q.align(), 0); });
     for (unsigned factor = 2; factor <= 8; factor++) {
       auto group = [&, opcode = opcode](const string &operation, unsigned members) {
         vectorRows(operation + "(" + std::to_string(factor) + ")", storable, [&](auto &q) {
@@ -228,12 +229,14 @@ static void lanes() {
     IntrinsicCostAttributes call(Intrinsic::experimental_cttz_elts, integers[3].type, {q.mask(), q.element});
     return q.model.getIntrinsicInstrCost(call, throughput);
   });
-  for (auto [name, opcode] : {OPCODE(Add), OPCODE(Mul), OPCODE(And), OPCODE(Or), OPCODE(Xor), OPCODE(FAdd), OPCODE(FMul)})
+  for (auto [name, opcode] :
+       {OPCODE(Add), OPCODE(Mul), OPCODE(And), OPCODE(Or), OPCODE(Xor), OPCODE(FAdd), OPCODE(FMul)})
     vectorRows("Reduce(B::" + name + ")", name[0] == 'F' ? floats : booleans + integers, [opcode = opcode](auto &q) {
       return q.model.getArithmeticReductionCost(opcode, q.vector(), FastMathFlags::getFast());
     });
-  vectorRows("ReduceInOrder", floats,
-             [](auto &q) { return q.model.getArithmeticReductionCost(Instruction::FAdd, q.vector(), FastMathFlags()); });
+  vectorRows("ReduceInOrder", floats, [](auto &q) {
+    return q.model.getArithmeticReductionCost(Instruction::FAdd, q.vector(), FastMathFlags());
+  });
   vectorRows("ReduceMinMax", storable, [](auto &q) {
     auto id = q.element->isIntegerTy() ? Intrinsic::smax : Intrinsic::maxnum;
     return q.model.getMinMaxReductionCost(id, q.vector(), FastMathFlags::getFast());
@@ -259,7 +262,7 @@ int main() {
   for (auto *cpu : {"x86-64-v3", "x86-64-v4"}) addTarget("x86_64-unknown-linux-gnu", cpu, "");
   addTarget("aarch64-unknown-linux-gnu", "generic", "+dotprod,+fullfp16,+neon,+sve,+sve2,+v9a", 1, 16);
   addTarget("riscv64-unknown-linux-gnu", "generic-rv64", "+64bit,+a,+c,+d,+f,+m,+v", 2, 1024);
-  outs() << "# Printed by measure.cpp. An operation and its element, then the costs at 1, 2, 4, ... 64 lanes on gfx90a,\n"
+  outs() << "# Printed by measure.cpp. An operation and its element, then costs at 1, 2, 4, ... 64 lanes on gfx90a,\n"
             "# gfx942, gfx1100, x86-64-v3, x86-64-v4, aarch64-sve and riscv64-v, then on the last two with scalable\n"
             "# vectors. A dash marks what cannot be executed.\n";
   for (auto part : {arithmetic, casts, intrinsics, memory, lanes, control}) part();
