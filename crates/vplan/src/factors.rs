@@ -28,7 +28,7 @@ impl<'a> Planner<'a, '_> {
         if self.settings.vf.is_none() {
             self.check_wanted()?;
         }
-        let folds = self.folds_tail();
+        let folds = self.folds_tail(asked_vf.map_or(1, |vf| u64::from(vf.min * asked_uf.unwrap_or(1))));
         let plan = match asked_vf {
             Some(vf) => self.plan_asked(vf, folds, asked_uf, recorder)?,
             None => self.plan_cheapest(folds, asked_uf, recorder)?,
@@ -92,13 +92,23 @@ impl<'a> Planner<'a, '_> {
         Ok(())
     }
 
-    fn folds_tail(&mut self) -> bool {
+    fn folds_tail(&mut self, asked_lanes: u64) -> bool {
         let candidate = self.subject.candidate;
         let is_asked = self.settings.tail == Tail::Fold || candidate.hints.folds_tail == Some(true);
         let obstacle = match candidate.exit {
             _ if candidate.is_outer => "it is an outer loop",
             None => "the scalar loop must take its exit",
             _ if !candidate.early_exits.is_empty() => "it has an early exit",
+            _ if !is_asked
+                && candidate.count.max_backedges < asked_lanes.min(self.most_lanes()) - 1
+                && cost::is_short(self.subject) =>
+            {
+                self.note(
+                    "LowTripCount",
+                    "the tail is folded: the loop is too short to fill one vector iteration".into(),
+                );
+                return true;
+            }
             _ => {
                 let is_usual = self.settings.vf.is_none()
                     && self.subject.target.prefers_tail_folding()

@@ -1,7 +1,7 @@
 //! The loop being vectorized, with everything that is known about it.
 
 use crate::legality::Candidate;
-use vplay_analysis::{Analyses, Stride};
+use vplay_analysis::{Analyses, Scev, Stride};
 use vplay_ir::{Block, Effects, Function, Op, Span, Value};
 use vplay_target::Target;
 
@@ -48,16 +48,23 @@ impl<'a> Subject<'a> {
         !self.candidate.is_outer && self.function.block_of(instruction).is_some_and(is_skippable)
     }
 
-    /// Whether an instruction that is no load or store can do harm with the operands of a lane that is off.
-    pub fn may_trap(&self, instruction: Value) -> bool {
+    fn needs_its_guard(&self, instruction: Value) -> bool {
         match &self.function[instruction].op {
             Op::Call(call) => !call.intrinsic.is_some_and(|intrinsic| intrinsic.is_lanewise() || intrinsic.is_hint()),
-            Op::Binary(_) => {
-                self.function.effects(instruction).contains(Effects::TRAPS)
-                    && self.candidate.analysis.invariant(instruction).is_none()
-            }
+            Op::Binary(_) => self.function.effects(instruction).contains(Effects::TRAPS),
             _ => false,
         }
+    }
+
+    /// The expression of an invariant division or call, which is computed in front of the loop and so under no mask.
+    /// Lane 0 gives the address of a whole access even while it is off, so it must have such a value too.
+    pub(crate) fn rebuilt(&self, instruction: Value) -> Option<Scev> {
+        self.candidate.analysis.invariant(instruction).filter(|_| self.needs_its_guard(instruction))
+    }
+
+    /// Whether an instruction that is no load or store can do harm with the operands of a lane that is off.
+    pub fn may_trap(&self, instruction: Value) -> bool {
+        self.needs_its_guard(instruction) && self.candidate.analysis.invariant(instruction).is_none()
     }
 
     /// Whether a load or store must be kept from the lanes that do not reach it.

@@ -99,13 +99,10 @@ impl Construction<'_> {
     }
 
     fn copy_operation(&mut self, block: BlockId, instruction: Value) {
-        let (source, candidate) = (&self.subject.function[instruction], self.subject.candidate);
-        // A guarded lane 0 still gives the address of a whole access, so such a quotient must not depend on a mask.
-        if matches!(source.op, Op::Binary(op) if op.is_division())
-            && let Some(quotient) = candidate.analysis.invariant(instruction)
-        {
-            let quotient = self.expand(quotient);
-            self.copy_instruction(block, instruction, Kind::Blend, &[quotient]);
+        let source = &self.subject.function[instruction];
+        if let Some(expression) = self.subject.rebuilt(instruction) {
+            let value = self.expand(expression);
+            self.copy_instruction(block, instruction, Kind::Blend, &[value]);
         } else if source
             .op
             .intrinsic()

@@ -143,3 +143,31 @@ fn a_scalable_vf_falls_back_with_a_remark() {
         assert_eq!(run.codes().contains(&"ScalableVFUnfeasible"), !is_scalable);
     }
 }
+
+#[test]
+fn an_invariant_call_in_a_guarded_address_does_not_depend_on_the_mask() {
+    let body = "%at = getelementptr inbounds i32, ptr %a, i64 %i
+        %x = load i32, ptr %at
+        %is_on = icmp sgt i32 %x, 0
+        br i1 %is_on, label %then, label %latch
+      then:
+        %id = call i32 @llvm.amdgcn.workitem.id.x()
+        %row = getelementptr inbounds i32, ptr %b, i32 %id
+        %to = getelementptr inbounds i32, ptr %row, i64 %i
+        store i32 %x, ptr %to
+        br label %latch
+      latch:";
+    let run = Run::on_x86(body, &factors(4, 1));
+    assert!(run.block("vector.body").contains("@llvm.masked.store") && !run.ir().contains("pred.call"), "{}", run.ir());
+}
+
+#[test]
+fn a_loop_too_short_for_one_vector_iteration_is_folded_into_one() {
+    let mut function = counted_loop(SCALE);
+    let (n, three) = (function.arguments().last().unwrap(), function.int(vplay_ir::Type::I64, 3));
+    function.replace_all_uses(n, three);
+    let run = Run::new(function, Target::from_name("x86-64-v3").unwrap(), false, &factors(4, 2));
+    assert_eq!(run.codes(), ["Vectorized", "LowTripCount"]);
+    let body = run.block("vector.body");
+    assert!(body.contains("@llvm.masked.store") && body.ends_with("br label %middle.block"), "{body}");
+}
