@@ -100,8 +100,7 @@ impl<'a> Planner<'a, '_> {
             None => "the scalar loop must take its exit",
             _ if !candidate.early_exits.is_empty() => "it has an early exit",
             _ if !is_asked
-                && candidate.count.max_backedges < asked_lanes.min(self.most_lanes()) - 1
-                && cost::is_short(self.subject) =>
+                && candidate.count.max_backedges < asked_lanes.min(self.most_lanes()).min(cost::SHORT_LOOP) - 1 =>
             {
                 self.note(
                     "LowTripCount",

@@ -16,7 +16,7 @@ pub use vplay_target::Cost;
 pub(crate) use frequency::Frequencies;
 pub(crate) use strategies::{access_strategy, scalarizes_division};
 pub(crate) use uf::choose_uf;
-pub(crate) use vf::{candidate_vfs, choose_epilogue_vf, choose_vf, is_short};
+pub(crate) use vf::{SHORT_LOOP, candidate_vfs, choose_epilogue_vf, choose_vf, is_short};
 
 use crate::Subject;
 use crate::plan::Plan;

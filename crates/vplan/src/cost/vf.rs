@@ -11,7 +11,7 @@ use vplay_target::{Architecture, Operation, TailMaskStyle};
 /// An epilogue is vectorized only after a main loop that does this many iterations at once.
 const LEAST_LANES_FOR_EPILOGUE: u32 = 16;
 /// A loop of fewer iterations than this is short.
-const SHORT_LOOP: u64 = 16;
+pub(crate) const SHORT_LOOP: u64 = 16;
 /// About what one comparison of addresses, or one assumption, costs to check.
 const CHECK: Cost = Cost::new(4);
 /// Checks that fail may slow the scalar loop by one part in this many.
