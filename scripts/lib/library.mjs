@@ -23,8 +23,11 @@ export function buildLibrary({ dev }) {
     rmSync(wasmDir, { recursive: true, force: true });
     run(bindgenTool("bindgen"), [compiled, wasmDir]);
     if (!dev) {
-      step("Optimizing the module");
-      runBin("wasm-opt", ["-O2", "--strip-debug", "--strip-producers", wasmFile, "-o", wasmFile]);
+      // Sorting puts the copies of a generic function side by side, where gzip finds them. wasm-opt's own -O levels
+      // take minutes, and their inlining makes the gzipped file larger.
+      step("Packing the module");
+      const passes = ["--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
+      runBin("wasm-opt", [...passes, wasmFile, "-o", wasmFile]);
     }
     writeFileSync(stamp, digest);
   }
