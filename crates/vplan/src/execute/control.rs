@@ -3,7 +3,7 @@
 use super::state::State;
 use crate::plan::{Accumulation, BlockId, BlockKind, Kind, Label, RecipeId};
 use alloc::vec::Vec;
-use vplay_ir::{Block, ElementCount, Lane, Position, Role, Value};
+use vplay_ir::{Block, ElementCount, Lane, Name, Position, Role, Value};
 
 impl State<'_, '_> {
     /// Executes the whole plan. Gives the blocks of the vector loop, and its back edge.
@@ -52,20 +52,34 @@ impl State<'_, '_> {
         let ir_block = match self.plan[block].kind {
             BlockKind::Ir(wrapped) => wrapped,
             _ if self.continues_predecessor(block) => self.builder.position.block,
-            _ => self.add_block(block),
+            _ => self.add_block(self.plan[block].name.clone()),
         };
         self.ir_blocks[block] = Some((ir_block, ir_block));
         self.builder.position = Position::end_of(ir_block);
     }
 
     /// A new block, ahead of the scalar loop in the text.
-    fn add_block(&mut self, named_after: BlockId) -> Block {
-        let block = self.builder.function.add_block(self.plan[named_after].name.clone());
+    fn add_block(&mut self, name: Name) -> Block {
+        let block = self.builder.function.add_block(name);
         self.builder.function.move_block(block, Some(self.candidate.header));
-        if named_after != self.plan.skeleton.header {
+        // The header joins the vector loop, which is registered with it.
+        if self.block != self.plan.skeleton.header || self.ir_blocks[self.block].is_some() {
             self.loops.add_block(block, self.current_loop);
         }
         block
+    }
+
+    /// Branches on `condition` and goes on in the guarded block. Gives the blocks before, guarded and after.
+    pub(super) fn open_guard(&mut self, condition: Value, names: [Name; 2]) -> [Block; 3] {
+        let (from, [taken, after]) = (self.builder.position.block, names.map(|name| self.add_block(name)));
+        self.builder.branch(condition, taken, after);
+        self.builder.position = Position::end_of(taken);
+        [from, taken, after]
+    }
+
+    pub(super) fn close_guard(&mut self, after: Block) {
+        self.builder.jump(after);
+        self.builder.position = Position::end_of(after);
     }
 
     fn at_end_of(&mut self, block: BlockId) -> Option<Block> {
@@ -180,23 +194,19 @@ impl State<'_, '_> {
                 self.execute_recipe(recipe);
             }
             if let Some([from, taken, after]) = guard {
-                self.builder.jump(after);
-                self.builder.position = Position::end_of(after);
+                self.close_guard(after);
                 plan.recipes(join).for_each(|phi| self.join_lane(phi, from, taken));
             }
         }
         self.lane = None;
     }
 
-    /// Branches on the current lane's mask, and goes on in the guarded block. Gives the blocks before, guarded and after.
+    /// Opens a guard on the current lane's mask.
     fn branch_on_lane(&mut self, branch: RecipeId, body: BlockId, join: BlockId) -> [Block; 3] {
         self.block = self.plan.block_of(branch);
         self.begin(branch);
-        let (is_active, from) = (self.scalar(self.plan.operand(branch, 0)), self.builder.position.block);
-        let (taken, after) = (self.add_block(body), self.add_block(join));
-        self.builder.branch(is_active, taken, after);
-        self.builder.position = Position::end_of(taken);
-        [from, taken, after]
+        let is_active = self.scalar(self.plan.operand(branch, 0));
+        self.open_guard(is_active, [body, join].map(|block| self.plan[block].name.clone()))
     }
 
     /// If some user wants a vector, the lane is packed inside the guard, and the vector so far is joined.

@@ -17,7 +17,14 @@ impl State<'_, '_> {
     pub(super) fn access(&mut self, recipe: RecipeId, memory: Memory) {
         let (data, inputs) = (&self.plan[recipe], self.inputs(recipe));
         let length = inputs.last().copied().filter(|_| memory.has_length);
-        let mut mask = data.mask().map(|mask| self.vector(mask));
+        // A store that all lanes do or skip together is far cheaper behind a branch than under a mask.
+        let guard =
+            data.mask().filter(|&mask| data.kind.writes() && self.plan.is_single(mask) && self.candidate.hands_back);
+        let mut mask = data.mask().filter(|_| guard.is_none()).map(|mask| self.vector(mask));
+        let guard = guard.map(|guard| {
+            let is_on = self.scalar(guard);
+            self.open_guard(is_on, ["guarded.store".into(), "guarded.store.continue".into()])
+        });
         if memory.shape == Shape::Reversed {
             mask = mask.map(|mask| match length {
                 Some(length) => {
@@ -34,6 +41,7 @@ impl State<'_, '_> {
         };
         self.annotate(instruction, recipe);
         self.define(recipe, instruction);
+        guard.into_iter().for_each(|[_, _, after]| self.close_guard(after));
     }
 
     fn mask_for(&mut self, access: &VectorAccess, ty: Type) -> Value {

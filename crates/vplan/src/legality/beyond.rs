@@ -27,7 +27,7 @@ fn recurrence_step(subject: Subject, recurrence: &Recurrence) -> Option<(&'stati
                 "a strict floating-point sum is added in order, which LLVM does not do on this target",
             ),
             Combiner::Intrinsic(Intrinsic::UAddSat) => (NO_REDUCTION, "a saturating sum is reduced"),
-            combiner if combiner.prefers_greater().is_some() && has_merges => {
+            combiner if combiner.prefers_greater().is_some() && has_merges && has_selects => {
                 (NO_REDUCTION, "a minimum or maximum is taken under a condition")
             }
             Combiner::Binary(_) if has_selects && !has_merges => (NO_REDUCTION, "a short-circuit and or or is reduced"),
@@ -72,8 +72,11 @@ fn steps(subject: Subject) -> Vec<Departure> {
             ));
         }
     }
+    let has_stores = candidate.analysis.accesses.iter().any(|access| access.is_store);
+    if candidate.hands_back && candidate.early_exits.is_empty() && has_stores {
+        steps.push((NO_REDUCTION, "stores wait until it is known that minnum or maxnum met no NaN", None));
+    }
     if candidate.hands_back && !candidate.early_exits.is_empty() {
-        let has_stores = candidate.analysis.accesses.iter().any(|access| access.is_store);
         let code = if has_stores { "WritesInEarlyExitLoop" } else { "UnsupportedUncountableLoop" };
         steps.push((
             code,
