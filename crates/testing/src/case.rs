@@ -124,13 +124,18 @@ impl Case {
 
     /// Its IR form.
     pub fn ir(&self) -> String {
-        format!("; vplay {}\n{}", self.settings, render::ir::render(&self.kernel, self.settings.target))
+        format!(
+            "; vplay {}\n; Inputs from seed {}\n{}",
+            self.settings,
+            self.seed,
+            render::ir::render(&self.kernel, self.settings.target)
+        )
     }
 
     /// Its source, with the command's options on the first line.
     pub fn source(&self) -> String {
         let c = self.prefers_c.then(|| render::c::render(&self.kernel)).flatten();
-        c.map_or_else(|| self.ir(), |c| format!("// vplay {}\n{c}", self.settings))
+        c.map_or_else(|| self.ir(), |c| format!("// vplay {}\n// Inputs from seed {}\n{c}", self.settings, self.seed))
     }
 
     /// Runs vplay on it, and checks the output on `inputs` inputs.

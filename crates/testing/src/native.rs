@@ -11,15 +11,13 @@ const HEADER_BYTES: usize = 256;
 const RESULT_OFFSET: usize = 16;
 const ARGUMENTS_OFFSET: usize = 32;
 
-/// What runs the code.
+/// A machine with scalable vectors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Runner {
-    /// `lli`, on this machine.
-    Host,
-    /// `qemu-aarch64`, with SVE at this `vscale`.
-    Aarch64(u32),
-    /// `qemu-riscv64`, with vector registers of this many bits.
-    Riscv64(u32),
+pub enum Emulated {
+    /// With SVE2.
+    Aarch64,
+    /// With the vector extension.
+    Riscv64,
 }
 
 struct Call {
@@ -102,48 +100,50 @@ impl Workload {
         &self.names
     }
 
-    /// Runs every call on `ir`, which defines the same functions, and returns the records afterwards.
-    ///
-    /// # Errors
-    /// What LLVM or the program said.
-    pub fn run(&self, ir: &str, runner: Runner) -> Result<Vec<u8>, String> {
+    fn program(&self, ir: &str) -> String {
         let table: Vec<_> = (0..self.names.len()).map(|number| format!("ptr @thunk.{number}")).collect();
         let driver = include_str!("native/driver.ll").replace("SIZE", &self.records.len().to_string());
-        let program = format!(
+        format!(
             "{ir}\n{}{driver}@thunks = internal constant [{} x ptr] [{}]\n",
             self.thunks,
             table.len(),
             table.join(", ")
-        );
-        let (emulator, features, system, cpu) = match runner {
-            Runner::Host => {
-                let file = Scratch::new(
-                    "ll",
-                    format!("{program}declare i64 @read(i32, ptr, i64)\ndeclare i64 @write(i32, ptr, i64)\n")
-                        .as_bytes(),
-                );
-                return llvm::run("lli", &["-O0", "-mcpu=x86-64-v3", "--jit-kind=mcjit", file.path()], &self.records);
+        )
+    }
+
+    /// Runs every call on `ir`, which defines the same functions, with `lli`, and returns the records afterwards.
+    ///
+    /// # Errors
+    /// What LLVM or the program said.
+    pub fn run(&self, ir: &str) -> Result<Vec<u8>, String> {
+        let library = "declare i64 @read(i32, ptr, i64)\ndeclare i64 @write(i32, ptr, i64)\n";
+        let file = Scratch::new("ll", (self.program(ir) + library).as_bytes());
+        llvm::run("lli", &["-O0", "-mcpu=x86-64-v3", "--jit-kind=mcjit", file.path()], &self.records)
+    }
+
+    /// Like [`Workload::run`], but under QEMU, once for each size of vector register in bits.
+    ///
+    /// # Errors
+    /// What LLVM or the program said.
+    pub fn emulate(&self, ir: &str, machine: Emulated, register_bits: &[u32]) -> Result<Vec<Vec<u8>>, String> {
+        let (emulator, features, system) = match machine {
+            Emulated::Aarch64 => ("qemu-aarch64", "-mattr=+sve2", freestanding("svc 0", "={x0},{x8},0,{x1},{x2}")),
+            Emulated::Riscv64 => {
+                ("qemu-riscv64", "-mattr=+m,+a,+f,+d,+v", freestanding("ecall", "={x10},{x17},0,{x11},{x12}"))
             }
-            Runner::Aarch64(vscale) => (
-                "qemu-aarch64",
-                "-mattr=+sve2,+fullfp16",
-                freestanding("svc 0", "={x0},{x8},0,{x1},{x2}"),
-                format!("max,sve-default-vector-length={}", 16 * vscale),
-            ),
-            Runner::Riscv64(bits) => (
-                "qemu-riscv64",
-                "-mattr=+m,+a,+f,+d,+v,+zfh",
-                freestanding("ecall", "={x10},{x17},0,{x11},{x12}"),
-                format!("rv64,v=true,vext_spec=v1.0,Zfh=true,vlen={bits}"),
-            ),
         };
-        let object = Scratch::new(
-            "o",
-            &llvm::run("llc", &["-O1", features, "-filetype=obj", "-o", "-"], format!("{program}{system}").as_bytes())?,
-        );
-        let executable = Scratch::new("elf", &[]);
+        let code =
+            llvm::run("llc", &["-O0", features, "-filetype=obj", "-o", "-"], (self.program(ir) + &system).as_bytes())?;
+        let (object, executable) = (Scratch::new("o", &code), Scratch::new("elf", &[]));
         llvm::run("ld.lld", &["--no-relax", object.path(), "-o", executable.path()], &[])?;
-        llvm::run(emulator, &["-cpu", &cpu, executable.path()], &self.records)
+        let cpu = |bits| match machine {
+            Emulated::Aarch64 => format!("max,sve-default-vector-length={}", bits / 8),
+            Emulated::Riscv64 => format!("rv64,v=true,vext_spec=v1.0,vlen={bits}"),
+        };
+        register_bits
+            .iter()
+            .map(|&bits| llvm::run(emulator, &["-cpu", &cpu(bits), executable.path()], &self.records))
+            .collect()
     }
 
     /// The records as the interpreter left them.

@@ -2,7 +2,7 @@
 
 use crate::{KERNELS, assert_none};
 use vplay_ir::{Function, Op};
-use vplay_testing::native::{Runner, Workload};
+use vplay_testing::native::Workload;
 use vplay_testing::parse;
 
 /// Each line becomes a function. `T` is the type of `%a`, `%b`, `%c` and the result, unless `R` is given after `->`.
@@ -39,7 +39,7 @@ fn lanewise(binary: &str, calls: [&str; 3]) -> Vec<String> {
 fn compare(text: &str, inputs: u32, wanted: &dyn Fn(&Function) -> bool) -> usize {
     let module = parse(text).unwrap();
     let workload = Workload::new(&module, 4, inputs, wanted);
-    let native = workload.run(text, Runner::Host).unwrap();
+    let native = workload.run(text).unwrap();
     assert_none(&workload.differences(&native, &workload.interpreted()));
     workload.names().len()
 }

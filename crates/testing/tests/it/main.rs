@@ -2,9 +2,14 @@
 
 mod against_lli;
 mod amdgcn;
+mod blind_spots;
+mod differential;
 mod llvm_output;
 mod pasted;
 mod typed;
+mod random;
+mod regressions;
+mod scalable;
 
 use std::sync::LazyLock;
 use vplay_testing::kernel_files::{Batch, batches};
