@@ -5,6 +5,11 @@ use vplay_engine::Emit;
 use vplay_interp::CheckOptions;
 use vplay_testing::{Case, Outcome, Settings, features, parse};
 
+const AVX: &str = "--target x86-64-v3 --vf 4 --uf 2";
+const GPU: &str = "--target gfx90a --vf 4 --uf 2 --tail fold";
+const SVE: &str = "--target aarch64-sve --vf vscalex4 --uf 2 --tail fold";
+const EVL: &str = "--target riscv64-v --vf vscalex2 --uf 1 --tail fold";
+
 fn report(case: &Case, message: &str) -> String {
     let small = case.shrunk(&|case| matches!(case.check(12), Outcome::Fault(_)));
     format!("seed {}: {message}\n{}", case.seed, small.source())
@@ -23,11 +28,49 @@ fn random_loops_keep_their_results() {
 }
 
 /// Settings under which each feature should get its own recipe, and text of the plan that shows that it did.
-const EXPECTED: &[(&str, &str, &str)] = &[];
+const EXPECTED: &[(&str, &str, &str)] = &[
+    ("induction", AVX, "WIDEN-INDUCTION"),
+    ("induction", GPU, "SCALAR-STEPS"),
+    ("pointer-induction", AVX, "WIDEN-POINTER-INDUCTION"),
+    ("intrinsic", AVX, "WIDEN-INTRINSIC"),
+    ("narrow-arithmetic", AVX, "WIDEN-CAST"),
+    ("vector-variant", AVX, "WIDEN-CALL"),
+    ("vector-variant", SVE, "WIDEN-CALL"),
+    ("struct-call", AVX, "with.overflow"),
+    ("computed-bound", AVX, "EXPAND SCEV"),
+    ("integer-reduction", AVX, "compute-reduction-result"),
+    ("integer-reduction", EVL, "llvm.vp.merge"),
+    ("ordered-reduction", AVX, "reduce.fadd"),
+    ("ordered-reduction", EVL, "vp.reduce.fadd"),
+    ("any-of", AVX, "compute-anyof-result"),
+    ("find-last", AVX, "compute-find-iv-result"),
+    ("dot-product", "--target aarch64-sve --vf vscalex16 --uf 1", "partial.reduce.add"),
+    ("recurrence", AVX, "first-order splice"),
+    ("recurrence", EVL, "vp.splice"),
+    ("live-out", GPU, "last-active-lane"),
+    ("blend", AVX, "BLEND"),
+    ("masked-access", GPU, "BRANCH-ON-MASK"),
+    ("masked-access", SVE, "ACTIVE-LANE-MASK-PHI"),
+    ("masked-access", EVL, "vp.store"),
+    ("guarded-division", GPU, "PHI-PREDICATED-INSTRUCTION"),
+    ("early-exit", AVX, "first-active-lane"),
+    ("outer-loop", AVX, "WIDEN-PHI"),
+    ("reverse", AVX, "vector-end-pointer"),
+    ("gather-scatter", SVE, "WIDEN-GEP"),
+    ("interleaved-loads", AVX, "load from index 1"),
+    ("interleaved-loads", EVL, "vp.load from index 1"),
+    ("interleaved-stores", AVX, "to index 1"),
+    ("prefix-scan", AVX, "SCAN"),
+    ("hash", AVX, "SCAN"),
+    ("compaction", "--target x86-64-v4 --vf 4 --uf 2", "compress-store"),
+    ("expansion", "--target x86-64-v4 --vf 4 --uf 2", "expand-load"),
+    ("histogram", AVX, "WIDEN-HISTOGRAM"),
+    ("histogram", SVE, "WIDEN-HISTOGRAM"),
+];
 
 #[test]
 fn every_feature_is_vectorized() {
-    let plain = features().into_iter().map(|feature| (feature.name, "--target x86-64-v3 --vf 4 --uf 2", "vector loop"));
+    let plain = features().into_iter().map(|feature| (feature.name, AVX, "vector loop"));
     let mut missed = Vec::new();
     for (name, options, words) in plain.chain(EXPECTED.iter().copied()) {
         let feature = features().into_iter().find(|feature| feature.name == name).expect(name);
@@ -47,7 +90,21 @@ fn every_feature_is_vectorized() {
 }
 
 /// A feature, its settings, and an edit of vplay's output that stands for a mistake in vectorizing it.
-const PLANTED: &[(&str, &str, &str, &str)] = &[];
+const PLANTED: &[(&str, &str, &str, &str)] = &[
+    ("induction", AVX, "<i64 0, i64 1, i64 2, i64 3>", "<i64 0, i64 1, i64 3, i64 2>"),
+    ("reverse", AVX, "<i32 3, i32 2, i32 1, i32 0>", "<i32 3, i32 2, i32 0, i32 1>"),
+    ("recurrence", AVX, "<i32 3, i32 4, i32 5, i32 6>", "<i32 2, i32 4, i32 5, i32 6>"),
+    ("integer-extreme", AVX, "reduce.smax", "reduce.umax"),
+    ("integer-reduction", AVX, "= add <4 x i32>", "= add nsw <4 x i32>"),
+    ("overlap-check", AVX, "%diff.check = icmp ult", "%diff.check = icmp eq"),
+    ("symbolic-stride", AVX, "%ident.check = icmp ne", "%ident.check = icmp slt"),
+    ("countable-exit", AVX, "%min.iters.check = icmp ule", "%min.iters.check = icmp ult"),
+    ("arithmetic", GPU, "icmp ule <4 x i64>", "icmp ult <4 x i64>"),
+    ("guarded-flags", AVX, "= getelementptr i", "= getelementptr inbounds i"),
+    ("arithmetic", AVX, ", align 4", ", align 16"),
+    ("arithmetic", SVE, "@llvm.vscale.i64()", "@llvm.umin.i64(i64 1, i64 1)"),
+    ("recurrence", EVL, "i32 %prev.evl", "i32 2"),
+];
 
 fn check_with_edit(case: &Case, old: &str, new: &str) -> Outcome {
     let (ir, settings) = (case.ir(), case.settings);
