@@ -101,6 +101,8 @@ pub struct Case {
     pub settings: Settings,
     /// Whether it is written in C, where C can spell it.
     pub prefers_c: bool,
+    /// Whether its IR first goes through `opt -O2`, without vectorization, for the shapes that compilers leave.
+    pub is_optimized: bool,
     pub(crate) kernel: Kernel,
 }
 
@@ -113,28 +115,28 @@ impl Case {
         let (mut settings, prefers_c, is_wild) = (Settings::random(&mut random), random.one_in(6), !random.one_in(5));
         let kernel = generate::kernel(random, &features, is_wild, settings.target.is_gpu());
         settings.fast_math = prefers_c && kernel.math.contains(Flags::REASSOC);
-        Case { seed, features, settings, prefers_c, kernel }
+        Case { seed, features, settings, prefers_c, is_optimized: false, kernel }
     }
 
     /// A loop with one feature, and nothing else that could keep it scalar.
     pub fn plain(seed: u64, feature: &'static Feature, settings: Settings) -> Case {
         let kernel = generate::kernel(Random::new(seed), &[feature], false, settings.target.is_gpu());
-        Case { seed, features: vec![feature], settings, prefers_c: false, kernel }
+        Case { seed, features: vec![feature], settings, prefers_c: false, is_optimized: false, kernel }
     }
 
     /// Its IR form.
     pub fn ir(&self) -> String {
-        format!(
-            "; vplay {}\n; Inputs from seed {}\n{}",
-            self.settings,
-            self.seed,
-            render::ir::render(&self.kernel, self.settings.target)
-        )
+        let mut ir = render::ir::render(&self.kernel, self.settings.target);
+        if self.is_optimized {
+            let flags = "-S -O2 -opt-disable=loop-vectorize,slp-vectorizer,loop-idiom -disable-loop-unrolling";
+            ir = llvm::filter("opt", flags, &ir).expect("LLVM accepts a generated loop");
+        }
+        format!("; vplay {}\n; Inputs from seed {}\n{ir}", self.settings, self.seed)
     }
 
     /// Its source, with the command's options on the first line.
     pub fn source(&self) -> String {
-        let c = self.prefers_c.then(|| render::c::render(&self.kernel)).flatten();
+        let c = (self.prefers_c && !self.is_optimized).then(|| render::c::render(&self.kernel)).flatten();
         c.map_or_else(|| self.ir(), |c| format!("// vplay {}\n// Inputs from seed {}\n{c}", self.settings, self.seed))
     }
 

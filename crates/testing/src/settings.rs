@@ -21,6 +21,8 @@ pub struct Settings {
     pub forces_slices: bool,
     /// `--as-llvm`.
     pub as_llvm: bool,
+    /// `--in-loop-reductions`.
+    pub in_loop_reductions: bool,
     /// `--fast-math`.
     pub fast_math: bool,
 }
@@ -46,7 +48,16 @@ impl Settings {
         };
         let uf = if random.one_in(if vf == Vf::Auto { 2 } else { 20 }) { Uf::Auto } else { Uf::Fixed(parts) };
         let (folds_tail, forces_slices, as_llvm) = (random.one_in(3), random.one_in(4), random.one_in(8));
-        Settings { vf, uf, target, folds_tail, forces_slices, as_llvm, fast_math: false }
+        Settings {
+            vf,
+            uf,
+            target,
+            folds_tail,
+            forces_slices,
+            as_llvm,
+            in_loop_reductions: random.one_in(8),
+            fast_math: false,
+        }
     }
 
     /// VF × UF, with a guess for `auto`.
@@ -97,6 +108,7 @@ impl Settings {
     pub fn emit(&self, program: &Program, emit: Emit) -> Result<String, String> {
         let mut options = Options::default();
         (options.vf, options.uf, options.as_llvm) = (self.vf, self.uf, self.as_llvm);
+        options.in_loop_reductions = self.in_loop_reductions;
         options.tail = if self.folds_tail { Tail::Fold } else { Tail::Epilogue };
         options.slice = if self.forces_slices { SliceMode::Force } else { SliceMode::Auto };
         program.emit_module(&options, emit).map_err(|error| format!("{error:?} {:?}", program.info().diagnostics))
@@ -118,6 +130,7 @@ impl fmt::Display for Settings {
             (self.folds_tail, "--tail fold"),
             (self.forces_slices, "--slice force"),
             (self.as_llvm, "--as-llvm"),
+            (self.in_loop_reductions, "--in-loop-reductions"),
             (self.fast_math, "--fast-math"),
         ];
         switches.iter().filter(|switch| switch.0).try_for_each(|switch| write!(f, " {}", switch.1))
@@ -129,8 +142,16 @@ impl FromStr for Settings {
 
     fn from_str(line: &str) -> Result<Settings, String> {
         let (vf, uf, target) = (Vf::Auto, Uf::Auto, Target::ALL[0]);
-        let mut settings =
-            Settings { vf, uf, target, folds_tail: false, forces_slices: false, as_llvm: false, fast_math: false };
+        let mut settings = Settings {
+            vf,
+            uf,
+            target,
+            folds_tail: false,
+            forces_slices: false,
+            as_llvm: false,
+            in_loop_reductions: false,
+            fast_math: false,
+        };
         for option in line.split("--").skip(1) {
             match option.trim().split_once(' ').unwrap_or((option.trim(), "")) {
                 ("vf", value) => settings.vf = value.parse()?,
@@ -139,6 +160,7 @@ impl FromStr for Settings {
                 ("tail", "fold") => settings.folds_tail = true,
                 ("slice", "force") => settings.forces_slices = true,
                 ("as-llvm", "") => settings.as_llvm = true,
+                ("in-loop-reductions", "") => settings.in_loop_reductions = true,
                 ("fast-math", "") => settings.fast_math = true,
                 _ => return Err(format!("unknown option --{option}")),
             }

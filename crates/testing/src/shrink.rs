@@ -47,7 +47,8 @@ impl Countdown {
     }
 }
 
-const PLAINER_SETTINGS: [fn(&mut Case); 11] = [
+const PLAINER_SETTINGS: [fn(&mut Case); 12] = [
+    |case| case.settings.in_loop_reductions = false,
     |case| case.prefers_c = false,
     |case| case.settings.forces_slices = false,
     |case| case.settings.as_llvm = false,

@@ -8,8 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 use vplay_testing::{Case, Feature, Outcome, features};
 
-const USAGE: &str =
-    "usage: random-loops [--count N] [--seed FIRST] [--jobs N] [--inputs N] [--feature NAME] [--print] [--opt]";
+const USAGE: &str = "usage: random-loops [--count N] [--seed FIRST] [--jobs N] [--inputs N] [--feature NAME] [--print] [--optimized] [--opt]";
 const FAULT_FOLDER: &str = "target/faults";
 /// How many faults with one message are shrunk and written.
 const KEPT_OF_A_KIND: u64 = 2;
@@ -21,6 +20,7 @@ struct Options {
     inputs: u32,
     feature: Option<&'static Feature>,
     prints: bool,
+    is_optimized: bool,
     /// Checks LLVM's vectorizer in place of vplay's.
     uses_opt: bool,
 }
@@ -32,8 +32,16 @@ impl Options {
 }
 
 fn options() -> Result<Options, Box<dyn Error>> {
-    let mut options =
-        Options { count: 10_000, seed: 0, jobs: 1, inputs: 12, feature: None, prints: false, uses_opt: false };
+    let mut options = Options {
+        count: 10_000,
+        seed: 0,
+        jobs: 1,
+        inputs: 12,
+        feature: None,
+        prints: false,
+        is_optimized: false,
+        uses_opt: false,
+    };
     let mut words = std::env::args().skip(1);
     while let Some(word) = words.next() {
         let mut value = || words.next().ok_or(format!("{word} needs a value"));
@@ -49,6 +57,7 @@ fn options() -> Result<Options, Box<dyn Error>> {
                 );
             }
             "--print" => options.prints = true,
+            "--optimized" => options.is_optimized = true,
             "--opt" => options.uses_opt = true,
             _ => return Err(format!("unknown option {word}").into()),
         }
@@ -112,7 +121,11 @@ fn run(options: &Options) -> bool {
     let (next, tally, start) = (AtomicU64::new(0), Mutex::new(Tally::default()), Instant::now());
     let work = || {
         while let Some(number) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&number| number < options.count) {
-            let case = Case::random(options.seed.wrapping_add(number), options.feature);
+            let mut case = Case::random(options.seed.wrapping_add(number), options.feature);
+            case.is_optimized = options.is_optimized;
+            if number != 0 && number.is_multiple_of(5000) {
+                eprintln!("{number} loops after {} s", start.elapsed().as_secs());
+            }
             if options.prints {
                 println!("{}", case.source());
             }

@@ -11,6 +11,10 @@ use vplay_ir::{Flags, IntPredicate, Intrinsic};
 pub(super) const FEATURES: &[Feature] = &[
     feature("integer-argmax", Needs::Nothing, |b, body| argmax(b, body, Builder::int_type)),
     feature("float-argmax", Needs::StrictMath, |b, body| argmax(b, body, Builder::float_type)),
+    feature("guarded-argmax", Needs::Nothing, guarded_argmax),
+    feature("capped-sum", Needs::Nothing, capped_sum),
+    feature("masked-scan", Needs::Nothing, masked_scan),
+    feature("two-histograms", Needs::Nothing, two_histograms),
     feature("last-assigned", Needs::Nothing, last_assigned),
     feature("conditional-strict-sum", Needs::StrictMath, conditional_strict_sum),
     feature("saturating-sum", Needs::Nothing, saturating_sum),
@@ -64,6 +68,40 @@ fn argmax(b: &mut Builder, body: &mut Vec<Statement>, ty: fn(&mut Builder) -> Ty
             body.push(Statement::assign(&variable, next));
         }
     }
+}
+
+fn guarded_argmax(b: &mut Builder, body: &mut Vec<Statement>) {
+    let (condition, mut guarded) = (b.condition(0), Vec::new());
+    b.scoped(|b| argmax(b, &mut guarded, Builder::any_type));
+    body.push(Statement::when(condition, guarded));
+}
+
+fn capped_sum(b: &mut Builder, body: &mut Vec<Statement>) {
+    use Intrinsic::*;
+    let (ty, narrow) = (b.pick(&[Ty::I16, Ty::I32, Ty::I64]), b.pick(&[Ty::I8, Ty::I8, Ty::I16]));
+    let start = if b.wildly(3) { b.invariant(ty) } else { Expr::number(ty, 0) };
+    let (total, is_signed) = (b.carry(start), b.wildly(5));
+    let cap = if b.wildly(3) { b.invariant(ty) } else { Expr::number(ty, b.pick(&[20, 255, 1000])) };
+    let value = b.load(narrow).to(ty, is_signed);
+    let (intrinsic, sum) = (if b.wildly(3) { b.pick(&[SMin, UMax, SMax]) } else { UMin }, b.apply(Add, &total, &value));
+    body.push(Statement::assign(&total, Expr::intrinsic(intrinsic, &[&sum, &cap])));
+    b.observe(&total);
+}
+
+/// A running value that is cut to its low bits in each iteration.
+fn masked_scan(b: &mut Builder, body: &mut Vec<Statement>) {
+    let ty = b.pick(&[Ty::I16, Ty::I32, Ty::I64]);
+    let (total, value) = (b.accumulator(ty), b.varying(ty));
+    let carried = if b.one_in(2) { scaled(b, &total) } else { total.clone() };
+    let (op, mask) = (b.pick(&[Add, Add, Sub, Xor]), if b.wildly(5) { 0x7a } else { b.pick(&[1, 15, 255, 1023]) });
+    let next = b.apply(op, &carried, &value).with(And, Flags::NONE, mask);
+    store_around(b, body, &total, vec![Statement::assign(&total, next)]);
+}
+
+fn two_histograms(b: &mut Builder, body: &mut Vec<Statement>) {
+    let ty = if b.wildly(4) { b.any_type() } else { Ty::I32 };
+    let bins = b.array(ty);
+    (0..2).for_each(|_| count_into(b, body, &bins));
 }
 
 fn last_assigned(b: &mut Builder, body: &mut Vec<Statement>) {
@@ -216,8 +254,13 @@ fn stream(b: &mut Builder, body: &mut Vec<Statement>, is_write: bool) {
 
 fn histogram(b: &mut Builder, body: &mut Vec<Statement>) {
     let ty = if b.wildly(4) { b.any_type() } else { b.pick(&[Ty::I32, Ty::I64]) };
-    let (bins, index) = (b.array(ty), loaded_index(b));
-    let address = b.element(&bins, index);
+    let bins = b.array(ty);
+    count_into(b, body, &bins);
+}
+
+fn count_into(b: &mut Builder, body: &mut Vec<Statement>, bins: &Expr) {
+    let (ty, index) = (bins.ty.pointee(), loaded_index(b));
+    let address = b.element(bins, index);
     let bin = b.temporary(body, address);
     let amount = if b.one_in(3) { b.expression(ty, 0) } else { Expr::number(ty, 1) };
     let old = if b.wildly(5) { b.temporary(body, bin.load()) } else { bin.load() };

@@ -10,7 +10,9 @@ pub(super) const FEATURES: &[Feature] = &[
     feature("integer-reduction", Needs::Nothing, integer_reduction),
     feature("integer-extreme", Needs::Nothing, integer_extreme),
     feature("narrowed-reduction", Needs::Nothing, narrowed_reduction),
-    feature("fast-reduction", Needs::FastMath, |b, body| float_reduction(b, body, &[FAdd, FAdd, FSub, FMul])),
+    feature("fast-reduction", Needs::FastMath, |b, body| {
+        float_reduction(b, body, &[FAdd, FAdd, FAdd, FSub, FMul, FDiv])
+    }),
     feature("ordered-reduction", Needs::StrictMath, |b, body| float_reduction(b, body, &[FAdd])),
     feature("multiply-add-reduction", Needs::Nothing, multiply_add),
     feature("fast-extreme", Needs::FastMath, float_extreme),

@@ -16,6 +16,8 @@ pub(super) const FEATURES: &[Feature] = &[
     feature("wrapping-index", Needs::Nothing, wrapping_index),
     feature("quotient-offset", Needs::Aliasing, quotient_offset),
     feature("gather-scatter", Needs::Nothing, gather_scatter),
+    feature("chosen-pointer", Needs::Aliasing, chosen_pointer),
+    feature("mixed-sizes", Needs::Nothing, mixed_sizes),
     feature("invariant-access", Needs::Nothing, invariant_access),
     feature("interleaved-loads", Needs::Nothing, interleaved_loads),
     feature("interleaved-stores", Needs::Nothing, interleaved_stores),
@@ -119,6 +121,35 @@ fn gather_scatter(b: &mut Builder, body: &mut Vec<Statement>) {
         loaded_index(b)
     };
     access_at(b, body, index);
+}
+
+/// An address that a select or a PHI picks from two.
+fn chosen_pointer(b: &mut Builder, body: &mut Vec<Statement>) {
+    let ty = b.any_type();
+    let (first, mut second, condition) = (b.address(ty), b.address(ty), b.condition(0));
+    if second.ty != first.ty {
+        second = b.element(&first, Expr::number(Ty::I64, 3));
+    }
+    let chosen = b.temporary(body, first);
+    body.push(b.assign_if(condition, &chosen, second));
+    body.push(if b.one_in(2) { b.store(chosen.load()) } else { Statement::store(chosen, b.varying(ty)) });
+}
+
+/// One array, read and written as two types.
+fn mixed_sizes(b: &mut Builder, body: &mut Vec<Statement>) {
+    let (wide, narrow) = (b.pick(&[Ty::I32, Ty::I64, Ty::F32]), Ty::I8);
+    let (array, size, offset) = (b.array(wide), i64::from(wide.bits() / 8), b.random.between(-9, 40));
+    let scale = if b.wildly(3) { b.pick(&[1, 2, -1]) } else { size };
+    let (index, byte_index) = (b.index(), b.affine(scale, offset));
+    let byte = Expr::new(
+        Ty { space: array.ty.space, ..narrow },
+        Operator::Element(Flags::INBOUNDS),
+        [array.clone(), byte_index],
+    );
+    let mut pair = [b.element(&array, index), byte];
+    pair.rotate_left(usize::from(b.one_in(2)));
+    let [from, to] = pair;
+    body.push(Statement::store(to.clone(), from.load().to(to.ty.pointee(), true)));
 }
 
 fn invariant_access(b: &mut Builder, body: &mut Vec<Statement>) {

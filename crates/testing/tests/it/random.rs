@@ -40,6 +40,7 @@ const EXPECTED: &[(&str, &str, &str)] = &[
     ("computed-bound", AVX, "EXPAND SCEV"),
     ("integer-reduction", AVX, "compute-reduction-result"),
     ("integer-reduction", EVL, "llvm.vp.merge"),
+    ("integer-reduction", "--target x86-64-v3 --vf 4 --uf 2 --in-loop-reductions", "reduce.add"),
     ("ordered-reduction", AVX, "reduce.fadd"),
     ("ordered-reduction", EVL, "vp.reduce.fadd"),
     ("any-of", AVX, "compute-anyof-result"),
