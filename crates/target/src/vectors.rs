@@ -124,6 +124,11 @@ impl Target {
         self == Target::Aarch64Sve && element.is_int() && element_bytes(element).is_some()
     }
 
+    /// Whether the back end can interleave this many scalable vectors.
+    pub fn has_scalable_group(self, factor: usize) -> bool {
+        self.architecture() != Architecture::Aarch64 || matches!(factor, 2 | 4)
+    }
+
     /// Whether LLVM fuses strided accesses into interleave groups.
     pub fn forms_interleave_groups(self) -> bool {
         !self.is_gpu()

@@ -56,6 +56,7 @@ impl Construction<'_> {
             && (!needs_mask || target.has_masked_access(leader.ty, group.align))
             && (llvm_would || !subject.as_llvm)
             && !(has_length && group.is_reversed)
+            && (!self.plan.vf().scalable || target.has_scalable_group(group.members.len()))
     }
 
     fn fuse(&mut self, group: &InterleaveGroup, member_size: u64) {
