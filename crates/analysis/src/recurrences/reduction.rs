@@ -84,10 +84,24 @@ impl Scope<'_> {
             return Some(Some(narrowing));
         }
         let starts_narrow = self.function.users(phi) == [chain[0].value] && fewest_kept_bits(&chain[..1]) == Some(bits);
-        let leaving = self.function.users(self.next_of(phi)).iter().filter(|&&user| !self.defines(user));
-        let ends_narrow =
-            leaving.flat_map(|&exit| self.function.users(exit)).all(|&user| self.reads_low_bits(user, bits));
-        (starts_narrow && ends_narrow).then_some(Some(Narrowing { bits, signed: false }))
+        (starts_narrow && self.ends_narrow(self.next_of(phi), bits)).then_some(Some(Narrowing { bits, signed: false }))
+    }
+
+    /// Whether nothing after the loop reads more than the low `bits` of `total`, through however many PHIs.
+    fn ends_narrow(&self, total: Value, bits: u32) -> bool {
+        let mut pending: Vec<Value> =
+            self.function.users(total).iter().copied().filter(|&user| !self.defines(user)).collect();
+        let mut seen = vplay_ir::HashSet::default();
+        while let Some(user) = pending.pop() {
+            if !self.function[user].op.is_phi() {
+                if !self.reads_low_bits(user, bits) {
+                    return false;
+                }
+            } else if seen.insert(user) {
+                pending.extend(self.function.users(user));
+            }
+        }
+        true
     }
 
     fn reads_low_bits(&self, user: Value, bits: u32) -> bool {
