@@ -71,8 +71,8 @@ impl<'a> Trial<'a> {
         };
         let events = core::mem::take(&mut self.machine.events);
         self.machine.memory.confine();
-        // A masked iteration may do the work of all its lanes for the sake of one.
-        let enough = (step_limit - self.machine.steps_left + 100).saturating_mul(64 + 16 * u64::from(width));
+        // A masked iteration may do the work of all its lanes for the sake of one, and slice a vector in each.
+        let enough = (step_limit - self.machine.steps_left + 100).saturating_mul(64 + 4 * u64::from(width).pow(2));
         let allowed = enough.min(step_limit.saturating_mul(32));
         let difference = match self.machine.start(self.program, 1, &arguments, allowed) {
             Ok(actual) => self

@@ -1,7 +1,7 @@
 //! A kernel as LLVM IR in SSA form.
 
 use crate::kernel::{AliasMetadata, Expr, Hint, Kernel, Statement, Storage, Ty, each_statement};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use vplay_ir::Scalar;
 use vplay_target::Target;
 
@@ -75,6 +75,7 @@ pub(crate) fn render(kernel: &Kernel, target: Target) -> String {
         exits,
     };
     writer.statements(&kernel.body);
+    remove_dead_phis(&mut writer.lines);
     let convention = if kernel.is_gpu_kernel { "amdgpu_kernel " } else { "" };
     let relaxed = if kernel.math.contains(vplay_ir::Flags::FAST) {
         r#" "no-nans-fp-math"="true" "no-signed-zeros-fp-math"="true""#
@@ -91,6 +92,21 @@ pub(crate) fn render(kernel: &Kernel, target: Target) -> String {
     writer.declarations.iter().for_each(|line| text.extend([line, "\n"]));
     text.extend(writer.metadata.iter().enumerate().map(|(number, node)| format!("!{number} = {node}\n")));
     text
+}
+
+/// A variable gets a PHI at every join, and a dead one in a loop's header would pass for a carried value.
+fn remove_dead_phis(lines: &mut Vec<String>) {
+    fn phi_name(line: &str) -> Option<&str> {
+        line.split_once(" = phi ").map(|parts| parts.0.trim_start())
+    }
+    let mut unreached: HashMap<&str, &str> =
+        lines.iter().filter_map(|line| Some((phi_name(line)?, line.as_str()))).collect();
+    let mut pending: Vec<&str> = lines.iter().map(String::as_str).filter(|line| phi_name(line).is_none()).collect();
+    while let Some(line) = pending.pop() {
+        pending.extend(line.split([' ', ',', ')']).filter_map(|word| unreached.remove(word)));
+    }
+    let dead: BTreeSet<String> = unreached.into_keys().map(String::from).collect();
+    lines.retain(|line| phi_name(line).is_none_or(|name| !dead.contains(name)));
 }
 
 impl Writer<'_> {

@@ -27,12 +27,7 @@ fn guards(source: &str, expected: Outcome, (old, new): (&str, &str), words: &str
 fn an_index_that_wraps_past_32_bits() {
     let source = "void f(int *restrict out, const int *restrict in, unsigned shift, int n) {
         for (int i = 0; i < n; i++) out[i] = in[shift + i]; }";
-    guards(
-        source,
-        Outcome::Vectorized,
-        ("label %scalar.ph, label %vector.ph", "label %vector.ph, label %vector.ph"),
-        "outside what",
-    );
+    guards(source, Outcome::Vectorized, ("icmp ult i32", "icmp eq i32"), "outside what");
 }
 
 #[test]

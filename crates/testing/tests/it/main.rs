@@ -6,10 +6,10 @@ mod blind_spots;
 mod differential;
 mod llvm_output;
 mod pasted;
-mod typed;
 mod random;
 mod regressions;
 mod scalable;
+mod typed;
 
 use std::sync::LazyLock;
 use vplay_testing::kernel_files::{Batch, batches};

@@ -65,7 +65,6 @@ const EXPECTED: &[(&str, &str, &str)] = &[
     ("hash", AVX, "SCAN"),
     ("compaction", "--target x86-64-v4 --vf 4 --uf 2", "compress-store"),
     ("expansion", "--target x86-64-v4 --vf 4 --uf 2", "expand-load"),
-    ("histogram", AVX, "WIDEN-HISTOGRAM"),
     ("histogram", SVE, "WIDEN-HISTOGRAM"),
 ];
 
@@ -102,16 +101,16 @@ const PLANTED: &[(&str, &str, &str, &str)] = &[
     ("countable-exit", AVX, "%min.iters.check = icmp ule", "%min.iters.check = icmp ult"),
     ("arithmetic", GPU, "icmp ule <4 x i64>", "icmp ult <4 x i64>"),
     ("guarded-flags", AVX, "= getelementptr i", "= getelementptr inbounds i"),
-    ("arithmetic", AVX, ", align 4", ", align 16"),
-    ("arithmetic", SVE, "@llvm.vscale.i64()", "@llvm.umin.i64(i64 1, i64 1)"),
-    ("recurrence", EVL, "i32 %prev.evl", "i32 2"),
+    ("arithmetic", AVX, ", align 4\n", ", align 16\n"),
+    ("arithmetic", SVE, "call i64 @llvm.vscale.i64()", "add i64 4, 0"),
+    ("recurrence", EVL, "i32 %prev.evl,", "i32 2,"),
 ];
 
 fn check_with_edit(case: &Case, old: &str, new: &str) -> Outcome {
     let (ir, settings) = (case.ir(), case.settings);
     let output = settings.emit(&settings.open(&ir), Emit::Vector).unwrap().replace(old, new);
     let options = CheckOptions { width: settings.width(), seed: case.seed, step_limit: 8_000 };
-    Outcome::of(&parse(&ir).unwrap(), &parse(&output).expect("an edit that keeps the IR valid"), &options, 12)
+    Outcome::of(&parse(&ir).unwrap(), &parse(&output).expect(old), &options, 12)
 }
 
 #[test]

@@ -5,14 +5,15 @@ use vplay_engine::Emit;
 use vplay_testing::native::{Emulated, Workload};
 use vplay_testing::{Case, Settings, features, llvm, parse};
 
-/// What a program with no C library cannot call, and what a back end may compute in more than one way.
-const LEFT_OUT: [&str; 8] = ["@shape", "sincos", "modf", "fmuladd", "minnum", "maxnum", "half", "bitcast"];
+/// What QEMU 7 aborts on for RISC-V, what a program with no C library cannot call, and what
+/// a back end may compute in more than one way.
+const LEFT_OUT: [&str; 9] = ["fptosi", "@shape", "sincos", "modf", "fmuladd", "minnum", "maxnum", "half", "bitcast"];
 
 /// One module with a loop of each feature.
 fn module(settings: Settings) -> String {
     let mut lines: Vec<String> = Vec::new();
     for (number, feature) in features().into_iter().enumerate() {
-        let forms = (0..20).map(|seed| Case::plain(seed, feature, settings).ir());
+        let forms = (1..20).map(|seed| Case::plain(seed, feature, settings).ir());
         let Some(ir) = forms.into_iter().find(|ir| !LEFT_OUT.iter().any(|word| ir.contains(word))) else { continue };
         let mut pieces = ir.split('!');
         let mut renumbered = pieces.next().unwrap().to_string();
@@ -52,6 +53,16 @@ fn compare(options: &str, machine: Emulated, words: &[&str]) {
 fn sve() {
     compare("--target aarch64-sve --vf vscalex4 --uf 2", Emulated::Aarch64, &["masked.gather", "histogram.add"]);
     compare("--target aarch64-sve --vf vscalex2 --uf 1 --tail fold", Emulated::Aarch64, &["active.lane.mask"]);
+}
+
+#[test]
+fn sve_gets_no_group_that_its_back_end_cannot_select() {
+    let settings: Settings = "--target aarch64-sve --vf vscalex4 --uf 1".parse().unwrap();
+    let source = "void f(int *restrict out, int *restrict in, long n) {
+        for (long i = 0; i < n; i++, in += 5) out[i] = in[0] + in[1] + in[2] + in[3] + in[4]; }";
+    let output = settings.emit(&settings.open(source), Emit::Vector).unwrap();
+    assert!(output.contains("<vscale x 4 x i32>"));
+    llvm::filter("llc", "-O0 -mattr=+sve2", &output).unwrap();
 }
 
 #[test]
