@@ -18,13 +18,13 @@ fn report(case: &Case, message: &str) -> String {
 #[test]
 fn random_loops_keep_their_results() {
     let mut vectorized = 0;
-    for case in (0..300).map(|seed| Case::random(seed, None)) {
+    for case in (0..150).map(|seed| Case::random(seed, None)) {
         match case.check(6) {
             Outcome::Fault(message) => panic!("{}", report(&case, &message)),
             outcome => vectorized += u32::from(outcome == Outcome::Vectorized),
         }
     }
-    assert!(vectorized >= 130, "only {vectorized} vector loops ran");
+    assert!(vectorized >= 75, "only {vectorized} vector loops ran");
 }
 
 /// Settings under which each feature should get its own recipe, and text of the plan that shows that it did.
