@@ -61,7 +61,8 @@ impl<K: Entity, V: Default> IndexMut<K> for SideTable<K, V> {
     #[inline]
     fn index_mut(&mut self, key: K) -> &mut V {
         if key.index() >= self.entries.len() {
-            self.entries.resize_with(key.index() + 1, V::default);
+            // Keys mostly arrive in rising order, so growing one entry at a time would take this branch each time.
+            self.entries.resize_with((key.index() + 16).max(self.entries.len() * 3 / 2), V::default);
         }
         &mut self.entries[key.index()]
     }
