@@ -48,7 +48,8 @@ fn extended_factors(plan: &Plan, term: ValueId) -> Option<Vec<(CastOp, ValueId)>
 
 impl Construction<'_> {
     fn partial_scale(&mut self, recurrence: &Recurrence, reduction: &Reduction) -> Option<u32> {
-        let [link] = recurrence.chain[..] else { return None };
+        // Handing back chooses between accumulators lane by lane, which takes all VF lanes.
+        let ([link], None) = (&recurrence.chain[..], self.hand_back) else { return None };
         let Step::Combine { combiner: Combiner::ADD, operand, weight: Weight::One, .. } = link.step else {
             return None;
         };
