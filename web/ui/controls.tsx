@@ -43,6 +43,8 @@ export function CopyButton({ label, text, class: style }: CopyButtonProps) {
     return () => clearTimeout(timer);
   }, [outcome]);
   async function copy() {
+    // A second copy gets its own time on screen.
+    setOutcome(null);
     try {
       await navigator.clipboard.writeText(await text());
       setOutcome("Copied");

@@ -111,9 +111,11 @@ export const test = base.extend({
         await page.mouse.move(x, y);
       },
       async copied(label) {
+        const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
+        await page.evaluate(() => navigator.clipboard.writeText("nothing yet"));
         await parts.button(label).click();
-        await expect(parts.button(label)).toHaveAttribute("title", "Copied");
-        return page.evaluate(() => navigator.clipboard.readText());
+        await expect.poll(clipboard).not.toBe("nothing yet");
+        return clipboard();
       },
       async downloaded(label) {
         const [download] = await Promise.all([page.waitForEvent("download"), parts.button(label).click()]);
