@@ -104,7 +104,7 @@ async function sliders() {
 }
 
 async function sizes() {
-  for (const { name, kb, limit } of await measureSizes()) row(name, `${show(kb)} KB`, `${limit} KB`, kb <= limit);
+  for (const { name, kb, target } of await measureSizes()) row(name, `${show(kb)} KB`, `${target} KB`, kb <= target);
 }
 
 const parts = chosenParts({ engine, page: sliders, process: processes, scaling, sizes });
