@@ -44,9 +44,11 @@ export function kernels() {
   const files = readdirSync(folder).filter((name) => name.endsWith(".c"));
   return files.flatMap((file) => {
     const [preamble, ...chunks] = readFileSync(join(folder, file), "utf8").split(/^(?=\/\/ kernel: )/m);
-    return chunks.map((chunk) => {
+    return chunks.flatMap((chunk) => {
       const host = clang(preamble + chunk, /^\/\/ math: fast/m.test(chunk) ? `${HOST} -ffast-math` : HOST);
       const ir = gpuHeader + host.replace(/^target .*\n| "(target-cpu|target-features|tune-cpu)"="[^"]*"/gm, "");
+      // The host's stack is in the wrong address space for a GPU.
+      if (ir.includes(" = alloca ")) return [];
       return { name: chunk.match(/kernel: (\w+)/)?.[1] ?? "", ir };
     });
   });

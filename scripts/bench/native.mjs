@@ -52,7 +52,7 @@ export function measureProcess(command, ir, runs) {
  * @param {{ name: string, ir: string }} kernel @param {number} vf @param {number} uf
  */
 export function llvmPassTime({ name, ir }, vf, uf) {
-  const COPIES = 50;
+  const COPIES = 30;
   const [program = "", ...args] = opt(vf, uf);
   const input = withCopies(ir, name, COPIES - 1);
   const { stderr } = spawnSync(program, [...args, "-disable-output", "-time-passes"], { input, encoding: "utf8" });
