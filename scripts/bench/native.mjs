@@ -32,10 +32,11 @@ export const opt = (vf, uf) => [
 export function measureProcess(command, ir, runs) {
   mkdirSync(scratch, { recursive: true });
   writeFileSync(join(root, INPUT), ir);
-  const words = [...command, INPUT, "-o", OUTPUT];
+  const words = [...command, INPUT];
   const result = () => readFileSync(join(root, RESULT), "utf8");
-  run(which("time") ?? "time", ["-f", "%M", "-o", RESULT, ...words]);
+  run(which("time") ?? "time", ["-f", "%M", "-o", RESULT, ...words, "-o", OUTPUT]);
   const mib = Number(result()) / 1024;
+  // The timed runs print to nowhere, as replacing a file can take longer than vplay does.
   const quoted = words.map((word) => JSON.stringify(word)).join(" ");
   run("hyperfine", ["--shell=none", "--runs", `${runs}`, "--export-json", RESULT, quoted], { stdio: "ignore" });
   return {
