@@ -18,7 +18,9 @@ test("the inspector explains a recipe and links to its neighbours", async ({ app
   await lines(app.plan, /(REPLICATE|CLONE) .* = load/)
     .first()
     .click();
-  await expect(list("Instructions")).toContainText("lane 3 · packed");
+  await expect(list("Instructions")).toContainText("part 0 · lane 3");
+  await list("Users").getByRole("button").first().click();
+  await expect(list("Instructions")).toContainText("packed");
 });
 
 test("the timeline steps through the transforms as diffs", async ({ app, page }) => {
