@@ -9,7 +9,8 @@ use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
 wasm_bindgen_test_configure!(run_in_browser);
 
-const SUM: &str = "// \u{1F600}\nint sum(int *a, int n) { int s = 0; for (int i = 0; i < n; i++) s += a[i]; return s; }";
+const SUM: &str =
+    "// \u{1F600}\nint sum(int *a, int n) { int s = 0; for (int i = 0; i < n; i++) s += a[i]; return s; }";
 
 fn json(text: &str) -> JsValue {
     JSON::parse(text).unwrap()
