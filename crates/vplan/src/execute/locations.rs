@@ -95,7 +95,8 @@ mod tests {
     fn discriminators_round_trip() {
         assert_eq!(encode([0, 4, 0]), Some(17));
         for numbers in [[0, 8, 0], [3, 64, 0], [40, 1024, 1]] {
-            assert_eq!(encode(numbers).map(decode), Some(numbers).filter(|numbers| numbers[2] == 0));
+            assert_eq!(encode(numbers).map(decode), Some(numbers));
         }
+        assert_eq!(encode([40, 1024, 31]), None);
     }
 }
