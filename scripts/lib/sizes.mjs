@@ -31,8 +31,8 @@ async function firstScreenFiles() {
 export async function measureSizes() {
   const firstScreen = (await firstScreenFiles()).reduce((sum, path) => sum + gzippedKb(path), 0);
   return [
-    { name: "engine wasm, gzipped", kb: gzippedKb(wasmFile), target: 500, ceiling: 860 },
-    { name: "everything the first screen loads, gzipped", kb: firstScreen, target: 750, ceiling: 1070 },
+    { name: "engine wasm, gzipped", kb: gzippedKb(wasmFile), target: 500, ceiling: 780 },
+    { name: "everything the first screen loads, gzipped", kb: firstScreen, target: 750, ceiling: 990 },
   ];
 }
 
