@@ -22,6 +22,9 @@ export function buildLibrary({ dev }) {
     step("Generating the JavaScript bindings");
     rmSync(wasmDir, { recursive: true, force: true });
     run(bindgenTool("bindgen"), [compiled, wasmDir]);
+    // The declarations name `Symbol.dispose`, which a user's `lib` setting may lack.
+    const types = join(wasmDir, "vplay.d.ts");
+    writeFileSync(types, `/// <reference lib="esnext.disposable" />\n${readFileSync(types, "utf8")}`);
     if (!dev) {
       // Sorting puts the copies of a generic function side by side, where gzip finds them. wasm-opt's own -O levels
       // take minutes, and their inlining makes the gzipped file larger.
