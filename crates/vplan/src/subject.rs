@@ -81,10 +81,17 @@ impl<'a> Subject<'a> {
 
     /// Whether `instruction` may run only once it is known that the iteration is not handed back.
     pub(crate) fn waits_for_exits(&self, instruction: Value) -> bool {
-        let may_leave_early = !self.candidate.early_exits.is_empty();
-        match self.candidate.analysis.access(instruction) {
-            Some(access) => access.is_store || may_leave_early && !access.is_dereferenceable,
-            None => may_leave_early && self.may_trap(instruction),
+        let (analysis, may_leave_early) = (&self.candidate.analysis, !self.candidate.early_exits.is_empty());
+        // After a store that is held back, loads see old values, which must not reach an address, a mask or a divisor.
+        let follows_a_store = || {
+            let mut earlier = analysis.accesses.iter().take_while(|access| access.instruction != instruction);
+            self.candidate.hands_back && earlier.any(|access| access.is_store)
+        };
+        match analysis.access(instruction) {
+            Some(access) if access.is_store => true,
+            Some(access) if may_leave_early => !access.is_dereferenceable,
+            Some(access) => (access.is_predicated || access.stride == Stride::Other) && follows_a_store(),
+            None => self.may_trap(instruction) && (may_leave_early || follows_a_store()),
         }
     }
 }

@@ -117,7 +117,10 @@ impl Construction<'_> {
     /// An assumption holds only in lanes that are known to reach it.
     fn keeps_hint(&self, intrinsic: Intrinsic, call: Value) -> bool {
         let candidate = self.subject.candidate;
-        let every_lane_runs = !self.plan.folds_tail() && candidate.early_exits.is_empty() && !self.plan.vf().scalable;
+        let every_lane_runs = !self.plan.folds_tail()
+            && candidate.early_exits.is_empty()
+            && !candidate.hands_back
+            && !self.plan.vf().scalable;
         intrinsic == Intrinsic::Assume && every_lane_runs && !self.subject.is_predicated(call)
     }
 

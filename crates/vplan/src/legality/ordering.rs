@@ -148,7 +148,7 @@ pub(super) fn check(subject: Subject) -> Result<(), Refusal> {
     let exits = candidate.early_exits.iter().filter_map(|&block| subject.function.terminator(block));
     let is_unsafe_early =
         |&value: &Value| subject.waits_for_exits(value) && !matches!(subject.function[value].op, Op::Store(_));
-    Err(match (subject.instructions().find(is_unsafe_early), carried) {
+    Err(match (subject.instructions().find(is_unsafe_early).filter(|_| !candidate.early_exits.is_empty()), carried) {
         (Some(early), _) => {
             let reason = "lanes past an early exit would load from memory that is not known to be there, or do something else that may trap";
             exits.fold(
