@@ -36,8 +36,17 @@ impl Slot {
 #[derive(Debug)]
 pub(crate) struct Edge {
     pub target: Block,
-    /// For each PHI: the PHI, its registers, and those that it receives.
-    pub moves: Vec<(Value, Slot, Slot)>,
+    pub moves: Vec<Move>,
+}
+
+/// What one PHI does on an edge.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Move {
+    pub phi: Value,
+    pub to: Slot,
+    pub from: Slot,
+    pub flags: Flags,
+    pub kind: Kind,
 }
 
 /// One index of an address computation.

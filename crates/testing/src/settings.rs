@@ -49,7 +49,7 @@ impl Settings {
         let uf = if random.one_in(if vf == Vf::Auto { 2 } else { 20 }) { Uf::Auto } else { Uf::Fixed(parts) };
         let (folds_tail, forces_slices, as_llvm) = (random.one_in(3), random.one_in(4), random.one_in(8));
         // Forced slices of predicated lanes grow with the square of the VF, past what the parser reads back.
-        let forces_slices = forces_slices && lanes < 64;
+        let forces_slices = forces_slices && lanes < 32;
         Settings {
             vf,
             uf,

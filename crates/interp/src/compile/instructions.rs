@@ -2,7 +2,7 @@
 
 use super::constants::{gep_scales, leaves};
 use super::{Compiler, concatenated, overlaid};
-use crate::code::{Action, Edge, Slot, Term};
+use crate::code::{Action, Edge, Move, Slot, Term};
 use crate::lanes::LaneOp;
 use alloc::vec::Vec;
 use vplay_ir::{Block, CastOp, Op, Type, Value};
@@ -100,7 +100,8 @@ impl Compiler<'_, '_> {
         for &target in targets {
             let mut moves = Vec::new();
             for phi in function.phis(target) {
-                moves.push((phi, self.slot(phi)?, self.slot(function.incoming_from(phi, from)?)?));
+                let (to, from) = (self.slot(phi)?, self.slot(function.incoming_from(phi, from)?)?);
+                moves.push(Move { phi, to, from, flags: function[phi].flags, kind: self.kind_of(phi) });
             }
             edges.push(Edge { target, moves });
         }

@@ -5,7 +5,7 @@ mod calls;
 mod vector;
 
 use crate::cell::{Cell, Kind, State};
-use crate::code::{Action, Code, Edge, Program, Slot, Step};
+use crate::code::{Action, Code, Edge, Move, Program, Slot, Step};
 use crate::lanes::{self, Rounding, Typing};
 use crate::memory::{Contents, Data, Memory, Object, Place};
 use crate::random::Random;
@@ -190,11 +190,13 @@ impl Machine {
         self.record(|| Record::Enter(edge.target));
         // PHIs all read before any of them writes.
         self.scratch.clear();
-        for (_, _, source) in &edge.moves {
-            self.scratch.extend_from_slice(&registers[source.range()]);
+        for &Move { from, flags, kind, .. } in &edge.moves {
+            let received =
+                |&cell: &Cell| if lanes::breaks_fast_math(flags, kind, cell.bits) { Cell::POISON } else { cell };
+            self.scratch.extend(registers[from.range()].iter().map(received));
         }
         let mut taken = 0;
-        for &(phi, slot, _) in &edge.moves {
+        for &Move { phi, to: slot, .. } in &edge.moves {
             registers[slot.range()].copy_from_slice(&self.scratch[taken..taken + slot.len as usize]);
             taken += slot.len as usize;
             self.record(|| Record::Value(phi, registers[slot.range()].to_vec()));
