@@ -80,8 +80,10 @@ fn translate(
         );
         return None;
     }
-    let preprocess::Preprocessed { tokens, included } = preprocess::preprocess(source, prelude, names, report);
-    let program = parse::parse(&tokens, Checker::new(Platform::new(options.target), dialect, included, names, report));
+    let platform = Platform::new(options.target);
+    let preprocess::Preprocessed { tokens, included } =
+        preprocess::preprocess(source, prelude, platform, names, report);
+    let program = parse::parse(&tokens, Checker::new(platform, dialect, included, names, report));
     if report.has_errors() {
         if let Some((loc, what)) = dialect::cpp_evidence(&tokens, names).filter(|_| !report.refused()) {
             report.not_c(loc, &what);

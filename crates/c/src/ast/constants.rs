@@ -1,6 +1,7 @@
 //! What is known about an expression before the program runs.
 
-use super::{BinaryOp, Constant, ExprId, ExprKind, Global, GlobalId, Linkage, Program, Traits};
+use super::{BinaryOp, Builtin, Constant, ExprId, ExprKind, Global, GlobalId, Linkage, Program, Traits};
+use crate::library::{Effect, Form};
 use crate::types::BitField;
 
 /// The address of an object with static storage plus an offset in bytes; without an object, a plain number.
@@ -22,6 +23,26 @@ impl Program {
     pub fn is_read_only(&self, global: &Global) -> bool {
         let element = self.types.innermost(global.ty);
         global.linkage == Linkage::Literal || (element.is_const() && !element.is_volatile())
+    }
+
+    /// The function that a call names, given its callee.
+    pub fn direct_callee(&self, callee: ExprId) -> Option<GlobalId> {
+        let ExprKind::AddressOf(function) = self[callee].kind else { return None };
+        if let ExprKind::Global(id) = self[function].kind { Some(id) } else { None }
+    }
+
+    /// Whether any expression that was read after `expr` has a side effect.
+    pub fn has_effects_after(&self, expr: ExprId) -> bool {
+        let is_pure = |function: &Global| {
+            function.traits.intersects(Traits::CONST | Traits::PURE)
+                || function.library.is_some_and(|known| matches!(known.form, Form::Call(Effect::None | Effect::Reads)))
+        };
+        self.exprs[expr.0 as usize..].iter().any(|later| match later.kind {
+            ExprKind::Call(callee, _) => !self.direct_callee(callee).is_some_and(|function| is_pure(&self[function])),
+            ExprKind::Builtin(builtin, _) => !matches!(builtin, Builtin::Intrinsic(_)),
+            ExprKind::Assign(..) | ExprKind::Update { .. } => true,
+            _ => false,
+        })
     }
 
     /// The field that `expr` selects, if it is a bit-field.

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::Checker;
 use crate::ast::{ExprId, ExprKind, GlobalId, Linkage};
 use crate::lex::Symbol;
-use crate::library::{self, Library};
+use crate::library::{self, Form, Library};
 use crate::report::Loc;
 use crate::types::{IntKind, Qualifiers, Signature, Type};
 
@@ -77,7 +77,7 @@ impl Checker<'_> {
 
     pub fn call(&mut self, callee: ExprId, mut arguments: Vec<ExprId>, loc: Loc) -> ExprId {
         let direct = if let ExprKind::Global(global) = self.program[callee].kind { Some(global) } else { None };
-        let callee = self.value(callee);
+        let (name, callee) = (callee, self.value(callee));
         let function = self.types().pointee(self.ty(callee)).unwrap_or(Type::ERROR);
         let Some(signature) = self.types().signature(function) else {
             return self.mistyped(self.loc(callee), "{} is not a function", &[self.ty(callee)]);
@@ -89,7 +89,7 @@ impl Checker<'_> {
             self.report.conflict("type", loc, message, declared, "declared here");
             return self.poisoned(loc);
         }
-        let parameters = signature.parameters.clone();
+        let (parameters, is_prototyped) = (signature.parameters.clone(), signature.prototyped);
         for (index, argument) in arguments.iter_mut().enumerate() {
             *argument = match parameters.get(index) {
                 Some(&ty) => self.coerce(*argument, ty),
@@ -103,12 +103,15 @@ impl Checker<'_> {
         }
         if let Some(global) = direct.filter(|&global| self.program[global].ty.is(function)) {
             self.program[global].calls += 1;
-            if let Some(known) = self.program[global].library.filter(|_| !self.program[global].defined)
-                && given >= wanted
-                && self.types().signature(function).is_some_and(|signature| signature.prototyped)
-                && let Some(expanded) = self.expand_library(known.form, &arguments, result, loc)
-            {
-                return expanded;
+            let known = self.program[global].library.filter(|_| is_prototyped && !self.program[global].defined);
+            if let Some(Library { form, .. }) = known {
+                // clang never evaluates an assumption, and so drops one that has side effects.
+                if form == Form::Intrinsic("assume") && self.program.has_effects_after(name) {
+                    arguments[0] = self.int(1, Type::BOOL, loc);
+                }
+                if let Some(expanded) = self.expand_library(form, &arguments, result, loc) {
+                    return expanded;
+                }
             }
         }
         self.rvalue(ExprKind::Call(callee, arguments.into()), result, loc)

@@ -3,7 +3,7 @@
 use alloc::format;
 
 use super::{Checker, fold};
-use crate::ast::{Constant, Element, ExprId, ExprKind, Traits};
+use crate::ast::{Constant, Element, ExprId, ExprKind, Fixity, Traits};
 use crate::report::Loc;
 use crate::types::{FloatKind, Kind, Qualifiers, Type};
 
@@ -85,6 +85,9 @@ impl Checker<'_> {
     /// The type that the value of `expr` has after the integer promotions.
     pub(super) fn promoted_type(&self, expr: ExprId) -> Type {
         let source = match self.program[expr].kind {
+            ExprKind::Sequence(ref operands) if let Some(&last) = operands.last() => return self.promoted_type(last),
+            // As in clang, the old value that `x++` gives no longer counts as a bit-field.
+            ExprKind::Update { fixity: Fixity::Postfix, .. } => expr,
             ExprKind::Load(source) | ExprKind::Assign(source, _) | ExprKind::Update { target: source, .. } => source,
             _ => expr,
         };
@@ -184,13 +187,14 @@ impl Checker<'_> {
     pub fn cast(&mut self, expr: ExprId, to: Type, loc: Loc) -> ExprId {
         let expr = self.value(expr);
         let (from, types) = (self.ty(expr), self.types());
+        let splats = to.qualifiers.contains(Qualifiers::EXT_VECTOR);
         let result = match (types.kind(from), types.kind(to)) {
             (_, Kind::Void) | (Kind::Pointer(_) | Kind::Int(_), Kind::Pointer(_) | Kind::Int(_)) => {
                 self.convert(expr, to)
             }
             _ if from.is(to) || (types.is_arithmetic(from) && types.is_arithmetic(to)) => self.convert(expr, to),
             (Kind::Vector(..), _) => self.reinterpret(expr, to),
-            (Kind::Int(_), Kind::Vector(..)) if types.size(from) == types.size(to) && self.dialect.is_plain() => {
+            (Kind::Int(_), Kind::Vector(..)) if types.size(from) == types.size(to) && !splats => {
                 self.reinterpret(expr, to)
             }
             (Kind::Int(_) | Kind::Float(_), Kind::Vector(..)) => self.convert(expr, to),

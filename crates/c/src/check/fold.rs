@@ -48,6 +48,7 @@ pub fn convert(types: &Types, value: Constant, from: Type, to: Type) -> Option<C
     let format = to.as_float().map(|kind| types.format(kind));
     let (negative, magnitude) = match (value, format) {
         (Constant::Int(value), None) => return to.is_int().then(|| Constant::Int(wrap(types, value, to))),
+        (Constant::Float(number), Some(_)) if number.is_nan() => return Some(value),
         (Constant::Float(value), Some(format)) => return Some(round_f64(value, format)),
         (Constant::Int(value), _) if types.is_signed(from) => {
             (value < 0, Real { mantissa: value.unsigned_abs(), exponent: 0 })

@@ -90,6 +90,13 @@ impl Checker<'_> {
         }
     }
 
+    /// `object`, reached once `effects` have been evaluated.
+    pub fn object_after(&mut self, effects: Vec<ExprId>, object: ExprId) -> ExprId {
+        let address = self.address_of(object, self.loc(object));
+        let address = self.sequence(effects, address);
+        self.deref(address, self.loc(object))
+    }
+
     pub fn subscript(&mut self, base: ExprId, index: ExprId, loc: Loc) -> ExprId {
         let index = self.value(index);
         if let Some((element, _)) = self.types().as_vector(self.ty(base)).filter(|_| self.ty(index).is_int()) {
@@ -128,16 +135,17 @@ impl Checker<'_> {
             Kind::Pointer(_) => return self.mistyped(loc, &format!("{{}} is a pointer; write `->{text}`"), &[ty]),
             _ => {}
         }
-        while let Some(record) = self.types().as_record(self.ty(base))
-            && let Some(&index) = record.by_name.get(&name)
-        {
-            let field = record.fields[index as usize];
+        while let Some((index, field)) = self.types().field(self.ty(base), name) {
             base = self.part_of(base, ExprKind::Member(base, index), field.ty, loc);
             if field.name == name {
                 return base;
             }
         }
-        self.mistyped(loc, &format!("{{}} has no member `{text}`"), &[ty])
+        self.no_member(ty, name, loc)
+    }
+
+    pub fn no_member(&mut self, ty: Type, name: Symbol, loc: Loc) -> ExprId {
+        self.mistyped(loc, &format!("{{}} has no member `{}`", self.names.text(name)), &[ty])
     }
 
     /// `__real__` for part 0, `__imag__` for part 1.

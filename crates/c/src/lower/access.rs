@@ -32,7 +32,7 @@ impl Body<'_, '_> {
 
     /// Copies a struct or union: field by field if it is small, which suits the vectorizer better than `memcpy`.
     pub fn copy(&mut self, to: &Place, from: &Place) {
-        if self.unit.few_scalars(to.ty).is_none() {
+        if !self.unit.has_few_scalars(to.ty) {
             let volatile = to.ty.is_volatile()
                 || from.ty.is_volatile()
                 || self.types.as_record(to.ty).is_some_and(|record| record.has_volatile);

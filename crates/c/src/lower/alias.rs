@@ -67,7 +67,7 @@ impl Unit<'_> {
         let any = self.char_node();
         match self.types.kind(ty) {
             _ if ty.qualifiers.contains(Qualifiers::MAY_ALIAS) => any,
-            Kind::Record(id) if !self.types.record(id).is_union => self.record_node(id),
+            Kind::Record(id) if !self.types.record(id).aliases_anything() => self.record_node(id),
             Kind::Pointer(to) => {
                 let any_pointer = self.scalar_node("any pointer", any);
                 let pointee: String = match self.types.as_record(to).map(|record| record.name) {

@@ -49,7 +49,7 @@ impl Body<'_, '_> {
     }
 
     pub fn builtin(&mut self, builtin: Builtin, arguments: &[ExprId], ty: Type) -> Rvalue {
-        let values: Vec<Value> = arguments.iter().map(|&argument| self.operand(argument)).collect();
+        let values: Vec<Value> = arguments.iter().map(|&argument| self.operand_used_once(argument)).collect();
         let result = if ty.is_void() { ir::Type::VOID } else { self.unit.value_type(ty) };
         let value = match (builtin, &values[..]) {
             (Builtin::Intrinsic(name), _) => self.intrinsic(name, result, &values),

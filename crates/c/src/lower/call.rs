@@ -9,7 +9,7 @@ use super::alias::Path;
 use super::body::Body;
 use super::expression::Rvalue;
 use super::place::{Owner, Place};
-use crate::ast::{ExprId, ExprKind, Traits};
+use crate::ast::{ExprId, Traits};
 use crate::library::{Effect, Form};
 use crate::types::Type;
 
@@ -43,16 +43,7 @@ impl Body<'_, '_> {
     }
 
     pub fn call(&mut self, callee: ExprId, arguments: &[ExprId], result: Type) -> Rvalue {
-        let direct = match self.program[callee].kind {
-            ExprKind::AddressOf(function) => {
-                if let ExprKind::Global(id) = self.program[function].kind {
-                    Some(id)
-                } else {
-                    None
-                }
-            }
-            _ => None,
-        };
+        let direct = self.program.direct_callee(callee);
         let global = direct.map(|id| &self.program[id]);
         if global.is_some_and(|global| self.unit.is_gpu_kernel(global)) {
             self.unit.report.unsupported(self.loc, "calling a kernel from a function");
@@ -108,7 +99,10 @@ impl Body<'_, '_> {
         let place = (!matches!(abi.result, Pass::Direct(_))).then(|| self.temporary("tmp", result));
         if let (Pass::Copy, Some(place)) = (&abi.result, &place) {
             operands.insert(0, place.pointer);
-            self.note_escape(place);
+            // The callee only stores its result there, and a small one field by field.
+            if !self.unit.has_few_scalars(result) {
+                self.note_escape(place);
+            }
         }
         site.prefix = abi.signature.prefix;
         site.argument_attributes = abi.signature.parameters.into_iter().map(|parameter| parameter.attributes).collect();

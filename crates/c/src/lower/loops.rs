@@ -8,14 +8,14 @@ use vplay_ir::{self as ir, Block, Constant, Metadata, Value};
 use super::body::Body;
 use super::place::{Owner, Place};
 use super::statement::Exits;
-use crate::ast::{ExprId, LocalId, Loop, LoopHints, LoopKind};
+use crate::ast::{ExprId, ExprKind, LocalId, Loop, LoopHints, LoopKind};
 
 /// An open loop whose iterations a pragma has declared independent.
 pub(super) struct ParallelLoop {
     group: Metadata,
     /// Locals from this one on are declared inside it.
     first_local: LocalId,
-    /// False once a pointer has been made to an array that each iteration has for itself.
+    /// False once a pointer has been made to a local that each iteration has for itself.
     holds: bool,
 }
 
@@ -40,12 +40,27 @@ impl Body<'_, '_> {
         }
     }
 
-    /// Accesses through a pointer join the groups, so none may point to a local that stays in memory and that a
-    /// group does not cover.
+    /// Accesses through a pointer join the groups, so none may point to a local that a group does not cover.
     pub fn note_escape(&mut self, place: &Place) {
-        if self.types.holds_array(place.ty) || self.unit.few_scalars(place.ty).is_none() {
-            self.parallel.iter_mut().for_each(|open| open.holds &= open.covers(place.owner));
+        self.parallel.iter_mut().for_each(|open| open.holds &= open.covers(place.owner));
+    }
+
+    /// An operand that is used where it stands. In `*(int *)&x` or `memcpy(&x, ...)`, a small `x` still ends up in
+    /// registers, so its address does not count as escaping.
+    pub fn operand_used_once(&mut self, expr: ExprId) -> Value {
+        let mut source = expr;
+        while let ExprKind::Convert(inner) = self.program[source].kind {
+            source = inner;
         }
+        let is_small_local = matches!(self.program[source].kind, ExprKind::AddressOf(object)
+            if matches!(self.program[object].kind, ExprKind::Local(_)) && self.unit.has_few_scalars(self.program[object].ty));
+        if !is_small_local {
+            return self.operand(expr);
+        }
+        let open = core::mem::take(&mut self.parallel);
+        let value = self.operand(expr);
+        self.parallel = open;
+        value
     }
 
     pub fn lower_loop(&mut self, looped: &Loop) {
@@ -66,13 +81,13 @@ impl Body<'_, '_> {
                 holds: true,
             });
         }
+        // As in clang, a `break` in a statement expression in the condition or the step leaves this loop.
+        self.exits.push(Exits { end, next: Some(next), arrays: self.saved_stacks.len() });
         if looped.kind != LoopKind::Do {
             self.test(looped.condition, body, end);
             self.enter(body);
         }
-        self.exits.push(Exits { end, next: Some(next), arrays: self.saved_stacks.len() });
         self.statement(looped.body);
-        self.exits.pop();
         if next != header {
             self.enter(next);
         }
@@ -84,6 +99,7 @@ impl Body<'_, '_> {
                 self.jump(header);
             }
         }
+        self.exits.pop();
         let parallel = self.parallel.pop_if(|_| looped.hints.parallel).filter(|open| open.holds);
         // C11 lets a loop be assumed to end unless its condition is constant.
         let must_progress = looped.condition.is_some_and(|condition| self.program.constant(condition).is_none());

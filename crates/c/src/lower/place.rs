@@ -7,7 +7,7 @@ use super::alias::Path;
 use super::body::Body;
 use super::expression::Rvalue;
 use crate::ast::{ExprId, ExprKind, LocalId};
-use crate::types::{BitField, Kind, Length, Type};
+use crate::types::{BitField, Kind, Length, Qualifiers, Type};
 
 /// Whose memory a place is in, which decides whether a pragma's promise about a loop covers it.
 #[derive(Clone, Copy)]
@@ -51,6 +51,11 @@ impl Body<'_, '_> {
         Place { pointer, ty, memory, align, path: Path::Own, owner: Owner::Anyone, part: Part::Whole }
     }
 
+    /// What a pointer points to. A typedef's alignment may exceed its size, and then not every element has it.
+    fn pointee(&mut self, pointer: Value, ty: Type) -> Place {
+        Place { align: aligned_at(self.types.align(ty), self.types.size(ty)), ..self.place_at(pointer, ty) }
+    }
+
     pub fn temporary(&mut self, name: impl Into<Name>, ty: Type) -> Place {
         let memory = self.unit.memory_type(ty);
         let pointer = self.alloca(name.into(), memory, self.types.align(ty).max(8));
@@ -83,8 +88,9 @@ impl Body<'_, '_> {
                     self.element(&array, zero, Type::LONG)
                 }
                 _ => {
-                    let pointer = self.operand(pointer);
-                    self.place_at(pointer, ty)
+                    let is_scalar = !self.types.is_aggregate(ty);
+                    let pointer = if is_scalar { self.operand_used_once(pointer) } else { self.operand(pointer) };
+                    self.pointee(pointer, ty)
                 }
             },
             ExprKind::Index(base, index) => self.subscript(base, index, ty),
@@ -126,7 +132,7 @@ impl Body<'_, '_> {
         let (pointer, index) = (self.operand(base), self.scalar(index));
         let (index, flags) = self.index("idxprom", pointer, index, index_type);
         let pointer = self.advance("arrayidx", pointer, ty, index, flags);
-        self.place_at(pointer, ty)
+        self.pointee(pointer, ty)
     }
 
     /// An index as wide as the offsets of `pointer`, and the flags of a step forwards by it.
@@ -214,13 +220,9 @@ impl Body<'_, '_> {
         } else {
             self.inside(whole, field.offset, field.ty, name)
         };
+        let may_alias = record.aliases_anything() || whole.ty.qualifiers.contains(Qualifiers::MAY_ALIAS);
         place.path = match whole.path {
-            _ if record.is_union
-                || field.bits.is_some()
-                || whole.ty.qualifiers.contains(crate::types::Qualifiers::MAY_ALIAS) =>
-            {
-                Path::Any
-            }
+            _ if may_alias || field.bits.is_some() => Path::Any,
             Path::Any => Path::Any,
             Path::Own => Path::Field(id, field.offset),
             Path::Field(outer, offset) => Path::Field(outer, offset + field.offset),

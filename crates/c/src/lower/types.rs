@@ -65,9 +65,14 @@ impl Unit<'_> {
         (ty, natural)
     }
 
-    /// The offset and type of each scalar in a small value that is nothing but scalars.
+    /// Whether a value is small, and nothing but scalars.
+    pub(super) fn has_few_scalars(&self, ty: Type) -> bool {
+        self.types.scalar_count(ty).is_some_and(|count| count <= FEW_SCALARS)
+    }
+
+    /// The offset and type of each scalar in such a value.
     pub(super) fn few_scalars(&self, ty: Type) -> Option<Vec<(u64, Type)>> {
-        self.types.scalar_count(ty).filter(|&count| count <= FEW_SCALARS)?;
+        self.has_few_scalars(ty).then_some(())?;
         let mut scalars = Vec::new();
         self.visit_scalars(ty, 0, &mut |offset, ty| scalars.push((offset, ty)));
         Some(scalars)

@@ -218,6 +218,8 @@ impl Parser<'_> {
             return Type::ERROR;
         }
         let vector = self.check.types_mut().derive(Kind::Vector(element.unqualified(), lanes as u32));
-        self.check.types_mut().qualify(vector, element.qualifiers, element.space)
+        let mut qualifiers = element.qualifiers;
+        qualifiers.set(Qualifiers::EXT_VECTOR, matches!(size, Some(VectorSize::Lanes(_))));
+        self.check.types_mut().qualify(vector, qualifiers, element.space)
     }
 }

@@ -96,6 +96,8 @@ impl Parser<'_> {
             let global = &mut self.check.program[global];
             (global.name, global.group_size) =
                 (declarator.label.unwrap_or(global.name), group_size.or(global.group_size));
+            // An earlier declaration may have given an array's length.
+            declared.ty = global.ty;
         }
         if let (Meaning::Global(function), Some(parameters)) = (meaning, parameters) {
             return self.function_body(function, parameters, loc).map(|()| false);

@@ -155,7 +155,8 @@ impl<'a> Parser<'a> {
         let (ty, lengths) = self.parenthesized_type()?;
         let is_vector = self.check.dialect == Dialect::OpenCl && self.check.types().as_vector(ty).is_some();
         let literal = if self.peek() == Tok::LBrace {
-            self.compound_literal(ty, start)?
+            let literal = self.compound_literal(ty, start)?;
+            if lengths.is_empty() { literal } else { self.check.object_after(lengths, literal) }
         } else if is_vector && !self.starts_type(1) && self.eat(Tok::LParen) {
             match self.list(Tok::RParen)? {
                 parts if parts.len() == 1 => self.check.cast(parts[0], ty, self.since(start)),

@@ -1,16 +1,15 @@
 //! Initializers, flattened to the scalars that they set.
 
 use alloc::boxed::Box;
-use alloc::collections::BTreeMap;
-use alloc::format;
 use alloc::vec::Vec;
 
+use super::elements::{Bits, Elements};
 use super::{Nest, Parsed, Parser, Stop};
 use crate::ast::{Element, ExprId, ExprKind, Linkage};
 use crate::lex::Tok;
 use crate::limits;
 use crate::report::Loc;
-use crate::types::{BitField, Kind, Length, Type};
+use crate::types::{BitField, Kind, Length, Qualifiers, Type};
 
 /// A part of the object being initialized.
 #[derive(Clone, Copy)]
@@ -24,19 +23,6 @@ struct Part {
 struct Cursor {
     whole: Part,
     index: u64,
-}
-
-/// The elements so far by their first bit, each with the bit after its last.
-#[derive(Default)]
-struct Elements(BTreeMap<u64, (u64, Element)>);
-
-impl Elements {
-    /// Forgets what an earlier designator put between these bits.
-    fn clear(&mut self, start: u64, end: u64) {
-        while let Some((&first, _)) = self.0.range(..end).next_back().filter(|(_, (last, _))| *last > start) {
-            self.0.remove(&first);
-        }
-    }
 }
 
 impl Parser<'_> {
@@ -65,7 +51,12 @@ impl Parser<'_> {
             Kind::Array(element, Length::Unknown) => self.check.array(element, Length::Fixed(length), loc),
             _ => ty,
         };
-        Ok((ty, elements.0.into_values().map(|(_, element)| element).collect()))
+        Ok((ty, self.elements_since(&elements, 0)?))
+    }
+
+    fn elements_since(&mut self, elements: &Elements, mark: usize) -> Parsed<Box<[Element]>> {
+        let what = "a designator that replaces a part of this value";
+        elements.since(mark, &self.check.program).or_else(|value| self.unsupported(self.check.loc(value), what))
     }
 
     /// The length of `value` with its terminator, if it is a string literal that can initialize a `ty`.
@@ -78,16 +69,14 @@ impl Parser<'_> {
         fits.then(|| types.size(program[value].ty) / types.size(unit))
     }
 
-    fn bit_range(&self, part: Part) -> (u64, u64) {
+    fn bit_range(&self, part: Part) -> Bits {
         let start = 8 * part.offset + part.bits.map_or(0, |bits| bits.shift.into());
         (start, start + part.bits.map_or(8 * self.check.types().size(part.ty), |bits| bits.width.into()))
     }
 
     fn put(&mut self, part: Part, value: ExprId, elements: &mut Elements) {
-        let (start, end) = self.bit_range(part);
-        elements.clear(start, end);
-        if self.check.charge_elements(1, self.check.loc(value)) && end > start {
-            elements.0.insert(start, (end, Element { offset: part.offset, bits: part.bits, value }));
+        if self.check.charge_elements(1, self.check.loc(value)) {
+            elements.write(self.bit_range(part), Some(Element { offset: part.offset, bits: part.bits, value }));
         }
     }
 
@@ -107,8 +96,10 @@ impl Parser<'_> {
             let value = self.check.coerce(value, part.ty);
             return self.put(part, value, elements);
         };
-        let (start, end) = self.bit_range(part);
-        elements.clear(start, end);
+        elements.write(self.bit_range(part), None);
+        if !is_string {
+            elements.forget_members();
+        }
         let (unit, bounded) = match self.check.types().as_array(part.ty) {
             Some((unit, length)) => (Some(unit), length != Length::Unknown),
             None => (None, false),
@@ -150,8 +141,7 @@ impl Parser<'_> {
     /// Reads `{ ... }` for `whole`, and gives how many of its parts that reaches.
     fn braced(&mut self, whole: Part, elements: &mut Elements) -> Parsed<u64> {
         self.nested(Nest::Phrase, |this| {
-            let (start, end) = this.bit_range(whole);
-            elements.clear(start, end);
+            elements.write(this.bit_range(whole), None);
             let open = this.next().loc;
             if this.check.types().as_vector(whole.ty).is_some() {
                 let lanes = this.list(Tok::RBrace)?;
@@ -185,6 +175,7 @@ impl Parser<'_> {
             path[0].index = u64::MAX;
             return Ok(length);
         }
+        let (depth, designated) = (path.len() - 1, self.next_part(&path[path.len() - 1]));
         let Some(part) = self.descend(path, value) else {
             if value.is_none() {
                 self.skip_brackets();
@@ -192,18 +183,59 @@ impl Parser<'_> {
             self.check.report.warning("excess-initializer", self.since(loc), "there is no room for this initializer");
             return Ok(0);
         };
+        for cursor in path.iter() {
+            if let Kind::Record(id) = self.check.types().kind(cursor.whole.ty)
+                && self.check.types().record(id).is_union
+            {
+                elements.choose_member(self.bit_range(cursor.whole), id, cursor.index);
+            }
+        }
+        let mark = elements.mark();
         match value {
-            Some(value) => self.store(part, value, elements),
+            Some(first) => {
+                let value = self.gather(part.ty, first, path[0].whole.ty.is(part.ty))?;
+                self.store(part, value, elements);
+            }
             None => drop(self.braced(part, elements)?),
         }
-        let depth = path.len() - 1;
-        if repeats > 0 {
-            self.repeat(part, repeats, elements)?;
+        if let Some(first) = designated.filter(|_| repeats > 0) {
+            let (stride, lacks_braces) = (self.check.types().size(first.ty), !part.ty.is(first.ty));
+            if lacks_braces && (self.at_further_item() || part.offset >= first.offset + stride) {
+                return self.unsupported(self.since(loc), "a range designator whose values lack their braces");
+            }
+            let pattern = self.elements_since(elements, mark)?;
+            self.repeat(part, &pattern, repeats, stride, elements)?;
             path[depth].index += repeats;
         }
-        let reached = path[0].index.saturating_add(1);
-        self.advance(&mut path[depth]);
+        let (reached, innermost) = (path[0].index.saturating_add(1), path.len() - 1);
+        self.advance(&mut path[innermost]);
         Ok(reached)
+    }
+
+    /// Whether an item with no designator follows the one just read.
+    fn at_further_item(&self) -> bool {
+        self.peek() == Tok::Comma && !matches!(self.token(1).kind, Tok::RBrace | Tok::Dot | Tok::LBracket)
+    }
+
+    /// The value for a `ty` that starts with `first`. A `vector_size` vector whose braces are left out takes the next
+    /// items for its lanes, and a complex number in braces of its own takes a second one for its imaginary part.
+    fn gather(&mut self, ty: Type, first: ExprId, has_braces: bool) -> Parsed<ExprId> {
+        let (is_vector, mut parts) = (self.check.types().as_vector(self.check.ty(first)).is_some(), Vec::from([first]));
+        let count = match self.check.types().kind(ty) {
+            Kind::Vector(_, lanes) if !is_vector && !ty.qualifiers.contains(Qualifiers::EXT_VECTOR) => lanes,
+            Kind::Complex(_) if has_braces && self.at_further_item() => 2,
+            _ => return Ok(first),
+        };
+        while parts.len() < count as usize && self.at_further_item() {
+            self.next();
+            parts.push(self.assignment()?);
+        }
+        let loc = self.since(self.check.loc(first));
+        let Some(real) = self.check.types().as_complex(ty) else {
+            return Ok(self.check.compose_vector(ty, parts, loc));
+        };
+        let parts = [self.check.coerce(parts[0], real), self.check.coerce(parts[1], real)];
+        Ok(self.check.rvalue(ExprKind::Compose(parts.into()), ty.unqualified(), loc))
     }
 
     /// Moves to the part that `value`, or else a braced list, initializes: out of full aggregates, and into those
@@ -228,22 +260,29 @@ impl Parser<'_> {
         None
     }
 
-    /// Copies the constants in `part` to the `count` parts after it, for GNU's `[first ... last]`.
-    fn repeat(&mut self, part: Part, count: u64, elements: &mut Elements) -> Parsed<()> {
-        let ((start, end), size) = (self.bit_range(part), self.check.types().size(part.ty));
-        let pattern: Vec<Element> = elements.0.range(start..end).map(|(_, &(_, element))| element).collect();
+    /// Copies `pattern`, the constants in `part`, `count` times at steps of `stride` bytes, for GNU's `[first ... last]`.
+    fn repeat(
+        &mut self,
+        part: Part,
+        pattern: &[Element],
+        count: u64,
+        stride: u64,
+        elements: &mut Elements,
+    ) -> Parsed<()> {
         if let Some(element) = pattern.iter().find(|element| !self.check.program.is_static(element.value)) {
             return self.unsupported(self.check.loc(element.value), "a range designator whose value is not constant");
         }
-        if self.check.charge_elements(usize::try_from(count).unwrap_or(usize::MAX), self.previous()) {
-            elements.clear(end, end + 8 * size * count);
-        }
-        for step in 1..=count {
-            for &Element { offset, bits, value } in &pattern {
-                self.put(Part { ty: self.check.ty(value), offset: offset + step * size, bits }, value, elements);
-            }
+        self.check.charge_elements(usize::try_from(count).unwrap_or(usize::MAX), self.previous());
+        elements.forget_members();
+        for step in 1..count + 1 {
             if self.check.report.halted() {
                 return Err(Stop);
+            }
+            if self.check.types().is_aggregate(part.ty) {
+                elements.write(self.bit_range(Part { offset: part.offset + step * stride, ..part }), None);
+            }
+            for &Element { offset, bits, value } in pattern {
+                self.put(Part { ty: self.check.ty(value), offset: offset + step * stride, bits }, value, elements);
             }
         }
         Ok(())
@@ -251,52 +290,47 @@ impl Parser<'_> {
 
     /// Reads designators and their `=`, and points `path` at the part. Gives how many more parts a range covers.
     fn designators(&mut self, path: &mut Vec<Cursor>) -> Parsed<u64> {
-        path.truncate(1);
-        let (mut whole, mut cursors, mut repeats) = (path[0].whole, Vec::new(), 0);
+        let (mut whole, mut repeats) = (path[0].whole, 0);
+        path.clear();
         while matches!(self.peek(), Tok::Dot | Tok::LBracket) {
-            let start = self.here();
+            let open = self.next();
             if repeats > 0 {
-                return self.unsupported(start, "a designator after a range");
+                return self.unsupported(open.loc, "a designator after a range");
             }
-            let name = if self.next().kind == Tok::Dot { Some(self.identifier("a member's name")?) } else { None };
-            let mut index = 0;
-            if name.is_none() {
-                index = self.count("a designator's index")?.into();
-                let last = if self.eat(Tok::Ellipsis) { self.count("a designator's index")?.into() } else { index };
-                self.expect(Tok::RBracket)?;
-                let is_array = self.check.types().as_array(whole.ty).is_some();
-                if !is_array || last < index || self.next_part(&Cursor { whole, index: last }).is_none() {
-                    self.check.mistyped(self.since(start), "{} has no such element", &[whole.ty]);
-                    return Err(Stop);
-                }
-                repeats = last - index;
+            if open.kind == Tok::Dot {
+                whole = self.member_designator(whole, path)?;
+                continue;
             }
-            // A member may lie inside anonymous ones.
-            loop {
-                let mut found = true;
-                if let Some(name) = name {
-                    let record = self.check.types().as_record(whole.ty);
-                    let Some((record, &field)) =
-                        record.and_then(|record| Some((record, record.by_name.get(&name.symbol)?)))
-                    else {
-                        self.check.mistyped(
-                            name.loc,
-                            &format!("{{}} has no member `{}`", self.text(name)),
-                            &[whole.ty],
-                        );
-                        return Err(Stop);
-                    };
-                    (index, found) = (field.into(), record.fields[field as usize].name == name.symbol);
-                }
-                let cursor = Cursor { whole, index };
-                whole = self.next_part(&cursor).ok_or(Stop)?;
-                cursors.push(cursor);
-                if found {
-                    break;
-                }
+            let index = self.count("a designator's index")?.into();
+            let last = if self.eat(Tok::Ellipsis) { self.count("a designator's index")?.into() } else { index };
+            self.expect(Tok::RBracket)?;
+            let is_array = self.check.types().as_array(whole.ty).is_some();
+            if !is_array || last < index || self.next_part(&Cursor { whole, index: last }).is_none() {
+                self.check.mistyped(self.since(open.loc), "{} has no such element", &[whole.ty]);
+                return Err(Stop);
+            }
+            (repeats, whole) = (last - index, self.enter(Cursor { whole, index }, path)?);
+        }
+        self.expect(Tok::Assign).map(|()| repeats)
+    }
+
+    /// Reads the name of a member of `whole`, which may lie inside anonymous ones, and extends `path` to it.
+    fn member_designator(&mut self, mut whole: Part, path: &mut Vec<Cursor>) -> Parsed<Part> {
+        let name = self.identifier("a member's name")?;
+        while let Some((index, field)) = self.check.types().field(whole.ty, name.symbol) {
+            whole = self.enter(Cursor { whole, index: index.into() }, path)?;
+            if field.name == name.symbol {
+                return Ok(whole);
             }
         }
-        *path = cursors;
-        self.expect(Tok::Assign).map(|()| repeats)
+        self.check.no_member(whole.ty, name.symbol, name.loc);
+        Err(Stop)
+    }
+
+    /// Adds `cursor` to `path`, and gives the part that it points at.
+    fn enter(&self, cursor: Cursor, path: &mut Vec<Cursor>) -> Parsed<Part> {
+        let part = self.next_part(&cursor).ok_or(Stop);
+        path.push(cursor);
+        part
     }
 }

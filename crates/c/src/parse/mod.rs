@@ -4,6 +4,7 @@ mod attribute;
 mod control;
 mod declaration;
 mod declarator;
+mod elements;
 mod expression;
 mod initializer;
 mod pragma;

@@ -152,7 +152,7 @@ impl Parser<'_> {
                 self.skip_brackets();
                 let is_shared =
                     |token: &crate::lex::Token| self.check.names_memory(token.symbol) || token.kind == Tok::LBracket;
-                let copies = matches!(&*clause, "reduction" | "private" | "firstprivate" | "lastprivate");
+                let copies = matches!(&*clause, "reduction" | "private" | "firstprivate" | "lastprivate" | "linear");
                 independent &= !(&*clause == "if" || copies && self.tokens[start..self.at].iter().any(is_shared));
             }
             self.eat(Tok::Comma);

@@ -181,6 +181,9 @@ impl Parser<'_> {
             self.type_name()?
         } else {
             let expr = self.expression()?;
+            if self.check.types().is_variably_modified(self.check.ty(expr)) {
+                self.lengths.push(expr);
+            }
             self.check.ty(expr)
         };
         self.expect(Tok::RParen).map(|()| ty)

@@ -48,6 +48,8 @@ impl Parser<'_> {
     fn block_item(&mut self, out: &mut Vec<StmtId>) -> Parsed<()> {
         let (start, mut decoration) = (self.here(), Decoration::default());
         self.hints = LoopHints::default();
+        // Types in operands that are never evaluated may have left some.
+        self.lengths.clear();
         loop {
             self.attributes(&mut decoration)?;
             match (self.peek(), self.token(1).kind) {

@@ -8,7 +8,7 @@ use super::{Parsed, Parser};
 use crate::check::Meaning;
 use crate::lex::{Symbol, Tok, Token};
 use crate::report::Loc;
-use crate::types::{IntKind, Kind, Length, Member, Type};
+use crate::types::{IntKind, Kind, Length, Member, Qualifiers, Type};
 
 impl Parser<'_> {
     pub(super) fn tagged_type(&mut self) -> Parsed<Type> {
@@ -53,6 +53,7 @@ impl Parser<'_> {
         if let Some(index) = self.check.types_mut().complete_record(id, &members, decoration.align.max(1), pack) {
             self.check.report.error("redefinition", members[index].loc, "a member with this name is already declared");
         }
+        self.check.types_mut().record_mut(id).may_alias = decoration.qualifiers.contains(Qualifiers::MAY_ALIAS);
         Ok(self.check.within_limits(ty, loc))
     }
 
@@ -159,6 +160,7 @@ impl Parser<'_> {
                 self.check.scopes.bind(name.symbol, false, Meaning::Enumerator(value, ty), name.loc);
             }
         }
+        let ty = Type { qualifiers: decoration.qualifiers, ..ty };
         if let Some(tag) = tag {
             if let Some(earlier) = self.check.scopes.find_here(tag.symbol, true) {
                 self.check.redefined(tag.symbol, tag.loc, earlier.loc);

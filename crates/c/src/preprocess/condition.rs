@@ -2,10 +2,12 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
+use vplay_ir::sign_extend;
 
 use super::Preprocessor;
 use crate::lex::{Encoding, Names, Number, Tok, Token, decode_quoted, parse_number};
 use crate::limits;
+use crate::platform::Platform;
 use crate::report::Loc;
 
 /// An `intmax_t` or `uintmax_t`.
@@ -28,6 +30,7 @@ enum Fault {
 
 struct Evaluator<'a> {
     names: &'a Names,
+    platform: Platform,
     rest: &'a [Token],
     /// The last token read.
     loc: Loc,
@@ -37,7 +40,7 @@ struct Evaluator<'a> {
 impl Preprocessor<'_> {
     /// Whether the condition holds, given with its macros expanded.
     pub(super) fn evaluate(&mut self, tokens: &[Token], loc: Loc) -> bool {
-        let mut evaluator = Evaluator { names: self.names, rest: tokens, loc, depth: 0 };
+        let mut evaluator = Evaluator { names: self.names, platform: self.platform, rest: tokens, loc, depth: 0 };
         match evaluator.conditional(true).and_then(|value| evaluator.expect(Tok::End).map(|()| value)) {
             Ok(value) => return value.bits != 0,
             Err(Fault::Invalid(message)) => self.report.error("preprocessor", evaluator.loc, message),
@@ -122,13 +125,21 @@ impl Evaluator<'_> {
                 Number::Int(int) => Ok(Value { bits: int.value, unsigned: int.unsigned || int.value >> 63 != 0 }),
                 Number::Real(..) => Err(Fault::Invalid("a condition of `#if` cannot use floating point".into())),
             },
-            Tok::Char => {
-                let mut units = Vec::new();
-                decode_quoted(text, Encoding::of(text), &mut units).map_err(|why| Fault::Invalid(why.into()))?;
-                Ok(Value { bits: units.iter().fold(0, |bits, &unit| bits << 8 | u64::from(unit)), unsigned: false })
-            }
+            Tok::Char => self.character(text),
             _ => Err(Fault::Invalid("expected a value in this condition".into())),
         }
+    }
+
+    fn character(&self, text: &str) -> Result<Value, Fault> {
+        let (encoding, mut units) = (Encoding::of(text), Vec::new());
+        decode_quoted(text, encoding, &mut units).map_err(|why| Fault::Invalid(why.into()))?;
+        let bits = units.iter().fold(0, |bits, &unit| bits << 8 | unit);
+        let (width, signed) = match encoding {
+            Encoding::Utf8 if units.len() == 1 => (8, self.platform.signed_char),
+            Encoding::Utf8 => (32, true),
+            _ => (32, encoding == Encoding::Wide && self.platform.signed_wchar),
+        };
+        Ok(Value { bits: if signed { sign_extend(bits.into(), width) as u64 } else { bits.into() }, unsigned: !signed })
     }
 }
 

@@ -253,11 +253,24 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    /// Passes a pragma that means something to vplay on to the parser, and drops any other.
+    /// Carries out `push_macro("NAME")` or `pop_macro("NAME")`.
+    fn save_or_restore(&mut self, pragma: &[Token]) {
+        let [verb, _, Token { kind: Tok::Str, symbol, .. }, _] = pragma else { return };
+        let (verb, quoted) = (self.names.shared(verb.symbol), self.names.shared(*symbol));
+        let name = self.names.intern(quoted.trim_matches('"'));
+        let definition = self.definition(name);
+        match &*verb {
+            "push_macro" => definition.saved.push(definition.meaning.clone()),
+            "pop_macro" if let Some(saved) = definition.saved.pop() => definition.meaning = saved,
+            _ => {}
+        }
+    }
+
+    /// Passes a pragma that means something to the parser on to it, and drops any other.
     pub(super) fn pragma(&mut self, mut tokens: Vec<Token>, loc: Loc) {
         let words = || tokens.iter().map(|token| token.text(self.names));
         let Some(known) = PRAGMAS.iter().find(|known| words().take(known.len()).eq(known.iter().copied())) else {
-            return;
+            return self.save_or_restore(&tokens);
         };
         for word in &mut tokens[..known.len()] {
             word.inert = true;

@@ -11,6 +11,7 @@ use alloc::vec::Vec;
 
 use crate::lex::{Names, Scanner, Symbol, Tok, Token};
 use crate::limits;
+use crate::platform::Platform;
 use crate::report::{Loc, Report};
 use directive::Conditional;
 use expand::{Dynamic, Macro};
@@ -21,6 +22,8 @@ struct Definition {
     meaning: Option<Meaning>,
     /// Its expansion is being read, so it does not expand again.
     expanding: bool,
+    /// What `#pragma push_macro` has saved.
+    saved: Vec<Option<Meaning>>,
 }
 
 #[derive(Clone)]
@@ -32,6 +35,7 @@ enum Meaning {
 struct Preprocessor<'a> {
     names: &'a mut Names,
     report: &'a mut Report,
+    platform: Platform,
     source: &'a str,
     /// The source, then the headers being read.
     files: Vec<Scanner<'a>>,
@@ -60,10 +64,17 @@ pub struct Preprocessed {
 }
 
 /// Preprocesses `source`, after `prelude`: the predefined macros and the headers that are always included.
-pub fn preprocess(source: &str, prelude: &str, names: &mut Names, report: &mut Report) -> Preprocessed {
+pub fn preprocess(
+    source: &str,
+    prelude: &str,
+    platform: Platform,
+    names: &mut Names,
+    report: &mut Report,
+) -> Preprocessed {
     let mut preprocessor = Preprocessor {
         names,
         report,
+        platform,
         source,
         files: Vec::from([Scanner::new(source, true), Scanner::new(prelude, false)]),
         included: Vec::new(),

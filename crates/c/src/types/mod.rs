@@ -20,7 +20,10 @@ bitflags::bitflags! {
         const CONST = 1;
         const VOLATILE = 2;
         const RESTRICT = 4;
+        /// This and the next are attributes, which follow a type as qualifiers do but leave it compatible.
         const MAY_ALIAS = 8;
+        /// A vector made by `ext_vector_type`, of which a scalar fills every lane.
+        const EXT_VECTOR = 16;
     }
 }
 
@@ -293,6 +296,15 @@ impl Types {
             ty = element;
         }
         false
+    }
+
+    /// Whether it is such an array, or leads to one through pointers and arrays.
+    pub fn is_variably_modified(&self, ty: Type) -> bool {
+        match self.kind(ty) {
+            Kind::Array(_, Length::Variable(_)) => true,
+            Kind::Array(inner, _) | Kind::Pointer(inner) => self.is_variably_modified(inner),
+            _ => false,
+        }
     }
 
     /// Whether an object can have this type.

@@ -54,7 +54,8 @@ pub struct Record {
     pub align: u64,
     pub has_const: bool,
     pub has_volatile: bool,
-    pub has_array: bool,
+    /// It has the attribute `may_alias`.
+    pub may_alias: bool,
     pub(super) depth: u32,
     pub(super) unfolded_size: u64,
     pub(super) scalar_count: Option<u64>,
@@ -65,9 +66,15 @@ impl Types {
         &self.records[id.0 as usize]
     }
 
-    /// Whether the type is an array, or has one among its members.
-    pub fn holds_array(&self, ty: Type) -> bool {
-        self.as_array(ty).is_some() || self.as_record(ty).is_some_and(|record| record.has_array)
+    pub fn record_mut(&mut self, id: RecordId) -> &mut Record {
+        &mut self.records[id.0 as usize]
+    }
+
+    /// The field of `ty` that has this name, or the anonymous one that holds it, with its index.
+    pub fn field(&self, ty: Type, name: Symbol) -> Option<(u32, Field)> {
+        let record = self.as_record(ty)?;
+        let index = *record.by_name.get(&name)?;
+        Some((index, record.fields[index as usize]))
     }
 
     pub fn new_record(&mut self, name: Symbol, is_union: bool) -> Type {
@@ -79,7 +86,7 @@ impl Types {
         if let Kind::Record(id) = self.kind(ty)
             && self.record(id).name == Symbol::EMPTY
         {
-            self.records[id.0 as usize].name = name;
+            self.record_mut(id).name = name;
         }
     }
 
@@ -110,7 +117,6 @@ impl Types {
                 continue;
             }
             record.has_const |= inner.is_const() || nested.is_some_and(|nested| nested.has_const);
-            record.has_array |= self.holds_array(member.ty);
             record.has_volatile |= inner.is_volatile() || nested.is_some_and(|nested| nested.has_volatile);
             record.unfolded_size = record.unfolded_size.saturating_add(self.unfolded_size(member.ty).max(1));
             record.depth = record.depth.max(self.depth(member.ty) + 1);
@@ -132,12 +138,17 @@ impl Types {
         record.size = end_bit.div_ceil(8).next_multiple_of(record.align);
         record.scalar_count = record.scalar_count.filter(|&count| count > 0);
         record.share_units();
-        self.records[id.0 as usize] = record;
+        *self.record_mut(id) = record;
         duplicate
     }
 }
 
 impl Record {
+    /// Whether an access to one of its members may touch an object of any type.
+    pub fn aliases_anything(&self) -> bool {
+        self.is_union || self.may_alias
+    }
+
     /// Reaches each run of bit-fields through one integer of a usual size, where that touches no other member.
     fn share_units(&mut self) {
         let mut first = 0;

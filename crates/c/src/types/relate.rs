@@ -64,5 +64,6 @@ impl Types {
 }
 
 fn qualified_alike(a: Type, b: Type) -> bool {
-    (a.qualifiers ^ b.qualifiers).difference(Qualifiers::MAY_ALIAS).is_empty() && a.space == b.space
+    (a.qualifiers ^ b.qualifiers).difference(Qualifiers::MAY_ALIAS | Qualifiers::EXT_VECTOR).is_empty()
+        && a.space == b.space
 }

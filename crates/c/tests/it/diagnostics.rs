@@ -112,6 +112,9 @@ fn what_is_not_compiled_gets_a_clang_command() {
     let command =
         "paste the output of `clang -x c --target=x86_64-unknown-linux-gnu -march=x86-64-v3 -O2 -fno-vectorize";
     assert_only("void f(void) { __asm__ volatile(\"\" ::: \"memory\"); }", "unsupported", "__asm__", command);
+    assert_only("int a[2][2] = {[0 ... 1] = 5, 6};", "unsupported", "[0 ... 1] = 5", command);
+    let partly = "struct s { int a, b; }; void f(struct s old) { struct s new[] = {old, [0].b = 1}; }";
+    assert_only(partly, "unsupported", "old", command);
     assert_only("_Atomic int n;", "unsupported", "_Atomic", command);
     assert_only("#include <stdarg.h>\nvoid f(int n, ...) { va_list list; }", "unsupported", "va_list", command);
     assert_only("void f(void) { __m256 v; }", "unsupported", "__m256", command);

@@ -49,13 +49,21 @@ fn types_that_cannot_alias_are_told_apart() {
     assert!(reloads("char *a, int *b", "*a", "*b"));
     assert!(reloads("struct p *a, int *b", "a->x", "*b"));
     assert!(reloads("union u *a, int *b", "a->f", "*b"));
+    assert!(reloads("struct __attribute__((may_alias)) m { int x; } *a, float *b", "a->x", "*b"));
+    assert!(reloads("enum e { E } __attribute__((may_alias)) *a, float *b", "*a", "*b"));
     assert!(reloads("void **a, int **b", "*a", "(long)*b"));
+}
+
+#[test]
+fn a_typedef_s_alignment_is_not_that_of_every_element() {
+    let source = "typedef float wide __attribute__((aligned(32))); float f(wide *p, int i) { return p[i] + *(p + 1); }";
+    assert!(!ir(source, &X86).contains("align 32"));
 }
 
 fn hinted(pragma: &str, body: &str) -> String {
     ir(
         &format!(
-            "void g(int *); void f(int *a, int n) {{\n#pragma {pragma}\nfor (int i = 0; i < n; i++) {{ {body} }} }}"
+            "int last; void g(int *); void f(int *a, int n) {{\n#pragma {pragma}\nfor (int i = 0; i < n; i++) {{ {body} }} }}"
         ),
         &X86,
     )
@@ -87,11 +95,16 @@ fn a_loop_is_parallel_only_where_that_stays_true_of_the_ir() {
     for (pragma, body) in [
         ("omp simd safelen(4)", "a[i]++;"),
         ("omp simd reduction(+ : a[0:2])", "a[i & 1]++;"),
+        ("omp simd linear(last)", "a[i] = last++;"),
         ("omp simd", "int own[40]; g(own);"),
+        ("omp simd", "struct { int x, y; } own; int *p = &own.x; p[0] = p[1] = i; a[i] = p[a[i] & 1];"),
+        ("omp simd", "int x, y; *(a[i] ? &x : &y) = i;"),
         ("omp simd", "\n#pragma omp ordered simd\na[0] *= i;"),
     ] {
         assert!(!hinted(pragma, body).contains("parallel_accesses"), "{pragma} {body}");
     }
+    let punned = "float x = i; __builtin_memcpy(&x, a, 4); a[i] = *(int *)&x;";
+    assert_contains(&hinted("omp simd", punned), &["parallel_accesses"]);
     let private = hinted("omp simd", "short own[40]; own[i] = 7; a[i] = 1;");
     assert!(private.lines().filter(|line| line.contains("access.group")).all(|line| line.contains("store i32 1")));
 }

@@ -21,7 +21,8 @@ macro_rules! programs {
 }
 
 /// Whole programs that print what they compute.
-const PROGRAMS: [(&str, &str); 5] = programs!("aggregates.c" "arithmetic.c" "control.c" "library.c" "preprocessor.c");
+const PROGRAMS: [(&str, &str); 6] =
+    programs!("aggregates.c" "arithmetic.c" "control.c" "library.c" "preprocessor.c" "corners.c");
 const KERNELS: [(&str, &str); 2] = programs!("kernel.cl" "kernel.hip");
 
 /// Compiles, and verifies what comes out.
