@@ -4,10 +4,9 @@ use crate::{
     Compound, CompoundId, DataLayout, Entity, GlobalVariable, HashMap, Metadata, MetadataNode, Name, Scalar, Signature,
     Type,
 };
-use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
-use core::cell::RefCell;
+use core::cell::{Cell, RefCell};
 
 /// What a global name stands for.
 #[derive(Clone, Debug)]
@@ -37,7 +36,8 @@ pub struct Context {
     compounds: RefCell<Vec<CompoundEntry>>,
     compound_ids: RefCell<HashMap<Rc<Compound>, CompoundId>>,
     symbols: RefCell<HashMap<Name, Symbol>>,
-    numbered_metadata: RefCell<BTreeMap<u32, Rc<MetadataNode>>>,
+    numbered_metadata: RefCell<HashMap<u32, Rc<MetadataNode>>>,
+    next_metadata_number: Cell<u32>,
 }
 
 impl Context {
@@ -131,7 +131,7 @@ impl Context {
     }
 
     /// The type that `extractvalue` reaches with these indices.
-    pub fn nested_member(&self, ty: Type, indices: &[u32]) -> Option<Type> {
+    pub(crate) fn nested_member(&self, ty: Type, indices: &[u32]) -> Option<Type> {
         indices.first()?;
         indices.iter().try_fold(ty, |ty, &index| match *self.compound(ty)? {
             Compound::Array { count, .. } if u64::from(index) >= count => None,
@@ -160,7 +160,7 @@ impl Context {
     }
 
     /// Says what `name` stands for, in place of anything said before.
-    pub fn declare(&self, name: Name, symbol: Symbol) {
+    pub(crate) fn declare(&self, name: Name, symbol: Symbol) {
         self.symbols.borrow_mut().insert(name, symbol);
     }
 
@@ -182,11 +182,20 @@ impl Context {
     /// Defines `!number`.
     pub fn define_metadata(&self, number: u32, node: Rc<MetadataNode>) {
         self.numbered_metadata.borrow_mut().insert(number, node);
+        self.next_metadata_number.update(|next| next.max(number + 1));
     }
 
-    /// The numbered nodes, in order.
-    pub fn numbered_metadata(&self) -> core::cell::Ref<'_, BTreeMap<u32, Rc<MetadataNode>>> {
-        self.numbered_metadata.borrow()
+    /// One more than the highest number of a node.
+    pub(crate) fn next_metadata_number(&self) -> u32 {
+        self.next_metadata_number.get()
+    }
+
+    /// The number of each node, in order.
+    pub(crate) fn metadata_numbers(&self) -> impl Iterator<Item = u32> + use<> {
+        // Widened, because each type that is sorted adds a copy of the sort to the wasm module.
+        let mut numbers: Vec<u64> = self.numbered_metadata.borrow().keys().map(|&number| number.into()).collect();
+        numbers.sort_unstable();
+        numbers.into_iter().map(|number| number as u32)
     }
 
     /// The node that `metadata` is or refers to.

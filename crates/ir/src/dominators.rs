@@ -7,6 +7,10 @@ use smallvec::SmallVec;
 
 /// The nodes that `entry` reaches, each ahead of its successors except along back edges.
 pub fn reverse_postorder<'a, N: Entity + 'a>(entry: N, successors: impl Fn(N) -> &'a [N]) -> Vec<N> {
+    search_depth_first(entry, &successors)
+}
+
+fn search_depth_first<'a, N: Entity>(entry: N, successors: &dyn Fn(N) -> &'a [N]) -> Vec<N> {
     let mut seen = SideTable::<N, bool>::default();
     let (mut order, mut stack) = (Vec::new(), vec![(entry, successors(entry))]);
     seen[entry] = true;
@@ -49,7 +53,11 @@ impl<N: Entity> Dominators<N> {
     where
         N: 'a,
     {
-        let order = reverse_postorder(entry, &successors);
+        Dominators::build(entry, &successors)
+    }
+
+    fn build<'a>(entry: N, successors: &dyn Fn(N) -> &'a [N]) -> Dominators<N> {
+        let order = search_depth_first(entry, successors);
         let mut position = SideTable::<N, Option<u32>>::default();
         order.iter().zip(0..).for_each(|(&node, at)| position[node] = Some(at));
         let mut predecessors = vec![SmallVec::<[usize; 2]>::new(); order.len()];
@@ -86,11 +94,6 @@ impl<N: Entity> Dominators<N> {
             (Some(above), Some(below)) => self.subtree[above].contains(&self.subtree[below].start),
             (_, below) => below.is_none(),
         }
-    }
-
-    /// The nearest node that dominates both, if both are reachable.
-    pub fn common_dominator(&self, a: N, b: N) -> Option<N> {
-        Some(self.order[meet(&self.parent, self.position(a)?, self.position(b)?)])
     }
 }
 

@@ -1,6 +1,6 @@
 //! What an instruction may do besides computing its result.
 
-use crate::{BinaryOp, CallSite, Function, Intrinsic, Op, Value};
+use crate::{Attributes, BinaryOp, CallSite, Callee, Function, Intrinsic, Op, Value};
 
 bitflags::bitflags! {
     /// What an instruction may do besides computing its result.
@@ -50,10 +50,15 @@ impl Function {
 
     /// The argument of a function attribute, from the call or else from its callee.
     pub fn call_attribute<T>(&self, call: &CallSite, name: &str, read: impl FnOnce(&str) -> T) -> Option<T> {
-        match call.attributes.get(name) {
-            Some(argument) => Some(read(argument)),
-            None => self.context.signature(call.name()?)?.attributes.get(name).map(read),
+        self.attributes_with(call, name)?.get(name).map(read)
+    }
+
+    /// The list in which `call_attribute` must look for `name`.
+    fn attributes_with(&self, call: &CallSite, name: &str) -> Option<Attributes> {
+        if call.attributes.has(name) {
+            return Some(call.attributes.clone());
         }
+        Some(self.context.signature(call.name()?)?.attributes.clone())
     }
 
     fn call_effects(&self, call: &CallSite, operands: &[Value]) -> Effects {
@@ -62,16 +67,13 @@ impl Function {
                 && operands.last().and_then(|&flag| self.as_signed(flag)) != Some(0);
             return if is_volatile { Effects::all() } else { intrinsic.effects() };
         }
-        if !call.bundles.is_empty()
-            || matches!(&call.callee, crate::Callee::Assembly(text) if text.contains("sideeffect"))
-        {
+        if !call.bundles.is_empty() || matches!(&call.callee, Callee::Assembly(text) if text.contains("sideeffect")) {
             return Effects::all();
         }
         let has = |name| self.call_attribute(call, name, |_| ()).is_some();
-        let mut effects = self.call_attribute(call, "memory", memory_effects).unwrap_or(match () {
-            () if has("readnone") => Effects::empty(),
-            () if has("readonly") => Effects::READS,
-            () => Effects::READS | Effects::WRITES,
+        let mut effects = self.call_attribute(call, "memory", memory_effects).unwrap_or_else(|| {
+            let access = if has("readonly") { Effects::READS } else { Effects::READS | Effects::WRITES };
+            if has("readnone") { Effects::empty() } else { access }
         });
         effects.set(Effects::TRAPS, !has("speculatable"));
         effects.set(Effects::CONTROL, !has("nounwind") || !has("willreturn") || has("convergent") || has("strictfp"));

@@ -108,7 +108,7 @@ fn uniform(op: &Op, ty: Type, operands: &[&Constant]) -> Option<Constant> {
         (&Op::Binary(op), [a, b]) => {
             Some(Constant::int(ty, int_binary(op, bits?, a.as_unsigned()?, b.as_unsigned()?)? as i128))
         }
-        (Op::FNeg, [a]) => Constant::float(ty, -a.as_float()?),
+        (Op::FNeg, [a]) => negated(a, ty),
         (&Op::ICmp(predicate), [a, b]) => truth(int_compare(predicate, bits?, a.as_unsigned()?, b.as_unsigned()?)),
         (&Op::FCmp(predicate), [a, b]) => truth(float_compare(predicate, a.as_float()?, b.as_float()?)),
         (Op::Select, [condition, a, b]) => Some((*if condition.as_unsigned()? == 1 { a } else { b }).clone()),
@@ -126,6 +126,12 @@ fn uniform(op: &Op, ty: Type, operands: &[&Constant]) -> Option<Constant> {
         }
         _ => None,
     }
+}
+
+/// Flips the sign bit alone: a detour through `f64` would make a signalling NaN quiet.
+fn negated(value: &Constant, ty: Type) -> Option<Constant> {
+    let (ConstantKind::Float(bits), width @ ..=64) = (&value.kind, ty.float_kind()?.bits()) else { return None };
+    Some(Constant { ty, kind: ConstantKind::Float(bits ^ 1 << (width - 1)) })
 }
 
 fn cast(op: CastOp, value: &Constant, ty: Type) -> Option<Constant> {

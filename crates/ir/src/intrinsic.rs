@@ -1,8 +1,7 @@
 //! The intrinsics that vplay knows: their names, overloads and effects.
 
-use crate::{Attribute, Attributes, CallSite, Callee, Context, Effects, FloatKind, Scalar, Type};
+use crate::{CallSite, Callee, Context, Effects, FloatKind, Scalar, Type, print};
 use alloc::string::String;
-use core::fmt::Write;
 
 /// What an intrinsic does besides computing its result.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -194,19 +193,22 @@ fn is_type_suffix(word: &str) -> bool {
     !digits.is_empty() && matches!(&word[..word.len() - digits.len()], "i" | "f" | "bf" | "ppcf" | "p" | "v" | "nxv")
 }
 
-fn write_type_suffix(name: &mut String, ty: Type) -> core::fmt::Result {
+fn write_type_suffix(name: &mut String, ty: Type) {
     name.push('.');
     if let Some(lanes) = ty.lanes {
-        write!(name, "{}v{}", if lanes.scalable { "nx" } else { "" }, lanes.min)?;
+        name.push_str(if lanes.scalable { "nxv" } else { "v" });
+        print::unsigned(name, lanes.min.into());
     }
-    match ty.scalar {
-        Scalar::Int(bits) => write!(name, "i{bits}"),
-        Scalar::Float(FloatKind::BFloat) => name.write_str("bf16"),
-        Scalar::Float(FloatKind::PpcFp128) => name.write_str("ppcf128"),
-        Scalar::Float(kind) => write!(name, "f{}", kind.bits()),
-        Scalar::Pointer(space) => write!(name, "p{space}"),
-        Scalar::Void | Scalar::Metadata | Scalar::Compound(_) => Ok(()),
-    }
+    let (letters, number) = match ty.scalar {
+        Scalar::Int(bits) => ("i", bits),
+        Scalar::Float(FloatKind::BFloat) => ("bf", 16),
+        Scalar::Float(FloatKind::PpcFp128) => ("ppcf", 128),
+        Scalar::Float(kind) => ("f", kind.bits()),
+        Scalar::Pointer(space) => ("p", space),
+        Scalar::Void | Scalar::Metadata | Scalar::Compound(_) => return,
+    };
+    name.push_str(letters);
+    print::unsigned(name, number.into());
 }
 
 impl Intrinsic {
@@ -228,7 +230,7 @@ impl Intrinsic {
     pub fn call_site(self, context: &Context, result: Type, arguments: &[Type]) -> CallSite {
         let mut name = String::with_capacity(48);
         name.extend(["llvm.", self.base_name()]);
-        let mut add = |ty| write_type_suffix(&mut name, ty).expect("a string takes any text");
+        let mut add = |ty| write_type_suffix(&mut name, ty);
         for overload in TABLE[self as usize].2.bytes() {
             match overload {
                 b'r' => add(result),
@@ -269,14 +271,5 @@ impl Intrinsic {
             Class::ReadsAndWrites => Effects::READS | Effects::WRITES | Effects::TRAPS,
             Class::Hint => Effects::HINTS,
         }
-    }
-}
-
-impl CallSite {
-    /// Says that the pointer argument at `position` is aligned to `bytes`, as masked accesses do.
-    pub fn with_alignment(mut self, position: usize, bytes: u64) -> CallSite {
-        self.argument_attributes.resize(self.argument_attributes.len().max(position + 1), Attributes::default());
-        self.argument_attributes[position].set(Attribute::align(bytes));
-        self
     }
 }

@@ -9,6 +9,7 @@ extern crate alloc;
 
 mod attributes;
 mod builder;
+mod call;
 mod cfg;
 mod constant;
 mod context;
@@ -27,6 +28,7 @@ mod metadata;
 mod module;
 mod name;
 mod op;
+mod operators;
 mod order;
 mod origin;
 pub mod parse;
@@ -36,6 +38,7 @@ pub mod verify;
 
 pub use attributes::{Attribute, AttributeForm, Attributes};
 pub use builder::{Builder, Position};
+pub use call::{Bundle, CallSite, Callee};
 pub use cfg::Cfg;
 pub use constant::{Constant, ConstantExpression, ConstantKind, sign_extend, truncate};
 pub use context::{Context, Symbol};
@@ -52,9 +55,8 @@ pub use loops::{Loop, LoopId, Loops};
 pub use metadata::{Attachments, Metadata, MetadataField, MetadataNode};
 pub use module::{GlobalVariable, Module, Parameter, Signature};
 pub use name::Name;
-pub use op::{
-    Access, BinaryOp, Bundle, CallSite, Callee, CastOp, FloatPredicate, IntPredicate, Op, Opaque, OpaquePiece,
-};
+pub use op::{Access, Op, Opaque, OpaquePiece};
+pub use operators::{BinaryOp, CastOp, FloatPredicate, IntPredicate};
 pub use order::{Ends, Links};
 pub use origin::{Lane, Origin, Role};
 pub use types::{Compound, CompoundId, ElementCount, Scalar, Type};

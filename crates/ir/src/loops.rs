@@ -24,8 +24,6 @@ pub struct Loop {
     pub parent: Option<LoopId>,
     /// The loops directly inside it.
     pub children: Vec<LoopId>,
-    /// 1 for an outermost loop.
-    pub depth: u32,
 }
 
 impl Loop {
@@ -62,7 +60,7 @@ impl Loops {
                 let preheader =
                     outside.first().copied().filter(|&from| outside.len() == 1 && function.successors(from).len() == 1);
                 let (blocks, children) = (Vec::new(), Vec::new());
-                found.loops.push(Loop { header, blocks, latches, preheader, parent: None, children, depth: 1 });
+                found.loops.push(Loop { header, blocks, latches, preheader, parent: None, children });
             }
         }
         // Inner loops claim their blocks first; an outer loop then steps over each from its header.
@@ -85,7 +83,6 @@ impl Loops {
         }
         for id in found.ids() {
             if let Some(parent) = found[id].parent {
-                found.loops[id.index()].depth = found[parent].depth + 1;
                 found.loops[parent.index()].children.push(id);
             }
         }
@@ -144,9 +141,9 @@ impl Loops {
 
     /// Registers a new loop inside `parent`, with `header` as its only block so far.
     pub fn add_loop(&mut self, header: Block, parent: Option<LoopId>) -> LoopId {
-        let (id, depth) = (LoopId::new(self.loops.len()), parent.map_or(1, |parent| self[parent].depth + 1));
+        let id = LoopId::new(self.loops.len());
         let (blocks, latches, children) = (Vec::new(), Vec::new(), Vec::new());
-        self.loops.push(Loop { header, blocks, latches, preheader: None, parent, children, depth });
+        self.loops.push(Loop { header, blocks, latches, preheader: None, parent, children });
         if let Some(parent) = parent {
             self.loops[parent.index()].children.push(id);
         }

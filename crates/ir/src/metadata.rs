@@ -128,7 +128,11 @@ impl Attachments {
 
     /// Attaches `node` as `kind`, in place of any other.
     pub fn set(&mut self, kind: impl Into<Name>, node: Metadata) {
-        let (kind, pairs) = (kind.into(), Rc::make_mut(self.0.get_or_insert_default()));
+        self.set_named(kind.into(), node);
+    }
+
+    fn set_named(&mut self, kind: Name, node: Metadata) {
+        let pairs = Rc::make_mut(self.0.get_or_insert_default());
         match pairs.iter_mut().find(|pair| pair.0 == kind) {
             Some(pair) => pair.1 = node,
             None if kind == "dbg" => pairs.insert(0, (kind, node)),
@@ -138,6 +142,10 @@ impl Attachments {
 
     /// Drops the pairs that `keep` refuses.
     pub fn retain(&mut self, keep: impl Fn(&str, &Metadata) -> bool) {
+        self.retain_dyn(&keep);
+    }
+
+    fn retain_dyn(&mut self, keep: &dyn Fn(&str, &Metadata) -> bool) {
         if !self.as_slice().iter().all(|(kind, node)| keep(kind, node)) {
             *self = self.as_slice().iter().filter(|(kind, node)| keep(kind, node)).cloned().collect();
         }

@@ -1,9 +1,6 @@
 //! Modules, and the symbols that they declare.
 
-use crate::{
-    Attachments, Attribute, Attributes, CallSite, Compound, Constant, Context, Function, Metadata, Name, Span, Symbol,
-    Type,
-};
+use crate::{Attachments, Attributes, Constant, Context, Function, Metadata, Name, Span, Symbol, Type};
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
@@ -56,28 +53,6 @@ impl Signature {
             metadata: Attachments::default(),
             span: Span::NONE,
         }
-    }
-}
-
-impl CallSite {
-    /// The declaration that a direct call with this result and these arguments needs.
-    pub fn implied_signature(
-        &self,
-        context: &Context,
-        result: Type,
-        arguments: impl Iterator<Item = Type>,
-    ) -> Option<Signature> {
-        let name = self.name()?.clone();
-        let mut signature = match self.variadic_type.and_then(|ty| context.compound(ty)).as_deref() {
-            Some(Compound::Function { parameters, variadic, .. }) => {
-                Signature { variadic: *variadic, ..Signature::new(name, result, parameters.iter().copied()) }
-            }
-            _ => Signature::new(name, result, arguments),
-        };
-        // A call in another convention than its callee's is undefined.
-        let is_convention = |word: &&Attribute| crate::parse::keywords::is_calling_convention(&word.name);
-        signature.prefix = self.prefix.as_slice().iter().filter(is_convention).cloned().collect();
-        Some(signature)
     }
 }
 

@@ -1,26 +1,14 @@
-//! Constants and constant expressions.
+//! Constants, but for numbers and expressions.
 
+use super::body;
 use super::cursor::{Parser, Result, error};
+use super::expressions::is_expression;
 use super::lexer::{Kind, unescape};
-use super::repairs::Repair;
-use super::{body, upgrade};
-use crate::verify::{Operand, check_operation};
-use crate::{
-    BinaryOp, CastOp, Compound, Constant, ConstantExpression, ConstantKind, Flags, FloatPredicate, IntPredicate, Op,
-    Type, fold, print,
-};
+use crate::{Compound, Constant, ConstantKind, Type, print};
 use alloc::format;
-use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
-
-fn is_expression(word: &str) -> bool {
-    BinaryOp::from_keyword(word).is_some()
-        || CastOp::from_keyword(word).is_some()
-        || matches!(word, "getelementptr" | "icmp" | "fcmp" | "select" | "fneg")
-        || matches!(word, "extractelement" | "insertelement" | "shufflevector")
-}
 
 /// Whether a constant starts with `word`.
 pub(super) fn is_constant_word(word: &str) -> bool {
@@ -71,7 +59,7 @@ impl Parser<'_> {
         Ok(constant)
     }
 
-    fn expected_value<T>(&self, ty: Type) -> Result<T> {
+    pub fn expected_value<T>(&self, ty: Type) -> Result<T> {
         self.expected(&format!("a value of type `{}`", self.type_text(ty)))
     }
 
@@ -133,7 +121,8 @@ impl Parser<'_> {
         self.repeated(ty, lane)
     }
 
-    fn repeated(&mut self, ty: Type, lane: Constant) -> Result<Constant> {
+    /// The vector of type `ty` with `lane` in every lane.
+    pub fn repeated(&mut self, ty: Type, lane: Constant) -> Result<Constant> {
         match ty.fixed_lanes() {
             _ if lane.is_simple() => Ok(Constant { ty, kind: lane.kind }),
             Some(lanes @ ..=64) => {
@@ -186,124 +175,5 @@ impl Parser<'_> {
             text.push(')');
         }
         Ok(Constant { ty, kind: ConstantKind::Other(text.into()) })
-    }
-
-    pub fn flags(&mut self) -> Flags {
-        let mut flags = Flags::NONE;
-        while self.token.kind == Kind::Word
-            && let Some(flag) = Flags::from_keyword(self.token.text)
-        {
-            flags |= flag;
-            self.advance();
-        }
-        flags
-    }
-
-    /// The operation of a comparison whose opcode and flags have been read.
-    pub fn comparison(&mut self, opcode: &str) -> Result<Op> {
-        let op = match opcode {
-            "icmp" => IntPredicate::from_keyword(self.token.text).map(Op::ICmp),
-            _ => FloatPredicate::from_keyword(self.token.text).map(Op::FCmp),
-        };
-        match op {
-            Some(op) => Ok((self.advance(), op).1),
-            None => {
-                self.expected(if opcode == "icmp" { "a predicate such as `slt`" } else { "a predicate such as `olt`" })
-            }
-        }
-    }
-
-    /// The shuffle with this mask.
-    pub fn shuffle(&mut self, start: usize, mask: &Constant) -> Result<Op> {
-        let lanes = mask.ty.lanes.filter(|_| mask.ty.element() == Type::I32).map_or(0, |lanes| lanes.min);
-        self.spend(lanes as usize * 16)?;
-        let pick = |lane: Constant| if lane.is_undefined() { Some(-1) } else { lane.as_unsigned()?.try_into().ok() };
-        match (0..lanes).map(|lane| mask.lane(lane).and_then(pick)).collect::<Option<Rc<[i32]>>>() {
-            Some(picks) if lanes > 0 => Ok(Op::Shuffle(picks)),
-            _ => error(self.span_from(start), "a mask must be a constant vector of i32 lane numbers"),
-        }
-    }
-
-    pub fn expression(&mut self) -> Result<Constant> {
-        let opcode = self.advance();
-        let flags = self.flags();
-        let mut range = String::new();
-        if self.eat_word("inrange") {
-            self.expect(b'(')?;
-            self.copy_balanced(&mut range, false)?;
-            self.expect(b')')?;
-        }
-        let mut op = match opcode.text {
-            "icmp" | "fcmp" => self.comparison(opcode.text)?,
-            "select" => Op::Select,
-            "fneg" => Op::FNeg,
-            "extractelement" => Op::ExtractElement,
-            "insertelement" => Op::InsertElement,
-            word => BinaryOp::from_keyword(word).map_or(Op::Freeze, Op::Binary),
-        };
-        self.expect(b'(')?;
-        if opcode.text == "getelementptr" {
-            op = Op::Gep(self.data_type()?);
-            self.expect(b',')?;
-        }
-        let mut operands = Vec::new();
-        while operands.is_empty() || self.eat(b',') {
-            // Until LLVM 19 this marked one index. It is only a promise, so it can go.
-            if self.token.text == "inrange" {
-                let word = self.advance();
-                self.repairs.add(Repair::OldExpression, word.span(), word.text);
-            }
-            self.spend(4 * size_of::<Constant>())?;
-            operands.push(self.typed_constant()?);
-        }
-        let mut ty = operands[usize::from(opcode.text == "select" && operands.len() > 1)].ty;
-        if let Some(cast) = CastOp::from_keyword(opcode.text) {
-            self.expect_word("to")?;
-            (op, ty) = (Op::Cast(cast), self.data_type()?);
-        } else if let Some(mask) = operands.pop_if(|_| opcode.text == "shufflevector") {
-            (op, ty) = (self.shuffle(opcode.start, &mask)?, mask.ty.with_element(ty));
-        }
-        self.expect(b')')?;
-        match op {
-            Op::Gep(_) => ty.lanes = operands.iter().find_map(|operand| operand.ty.lanes),
-            Op::ICmp(_) | Op::FCmp(_) => ty = ty.with_element(Type::BOOL),
-            Op::ExtractElement => ty = ty.element(),
-            _ => {}
-        }
-        self.finish_expression(opcode.start, ty, ConstantExpression { op, flags, operands }, &range)
-    }
-
-    fn finish_expression(
-        &mut self,
-        start: usize,
-        ty: Type,
-        expression: ConstantExpression,
-        range: &str,
-    ) -> Result<Constant> {
-        let (span, ConstantExpression { op, flags, operands }) = (self.span_from(start), &expression);
-        let views: Vec<_> =
-            operands.iter().map(|operand| Operand { ty: operand.ty, constant: Some(operand) }).collect();
-        check_operation(&self.context, op, *flags, ty, &views).or_else(|problem| error(span, problem))?;
-        if matches!(op, Op::Cast(CastOp::BitCast)) && operands[0].ty == ty {
-            return Ok(operands[0].clone());
-        }
-        if let Some(lane) = upgrade::splatted_lane(&expression) {
-            return self.repeated(ty, lane.clone());
-        }
-        if upgrade::is_removed(op) {
-            self.repairs.add(Repair::OldExpression, span, op.mnemonic());
-            if let Some(result) = fold::evaluate(op, ty, &operands.iter().collect::<Vec<_>>()) {
-                return Ok(result);
-            }
-            self.has_old_expression = true;
-        }
-        let constant = Constant { ty, kind: ConstantKind::Expression(Rc::new(expression)) };
-        if range.is_empty() {
-            return Ok(constant);
-        }
-        let mut text = String::new();
-        print::constant(&mut text, &self.context, &constant);
-        let (head, tail) = text.split_at(text.find('(').unwrap_or(0));
-        Ok(Constant { ty, kind: ConstantKind::Other([head, "inrange(", range, ") ", tail].concat().into()) })
     }
 }

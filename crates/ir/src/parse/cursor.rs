@@ -1,9 +1,9 @@
 //! The parser's state, and the steps over tokens that all its parts share.
 
-use super::globals::Symbols;
 use super::index::Index;
 use super::lexer::{Kind, Lexer, Token};
-use super::repairs::{Repair, Repairs};
+use super::repairs::Repairs;
+use super::symbols::Symbols;
 use super::types::Types;
 use super::{DefaultTarget, MAX_MODULE_BYTES, MAX_NESTING, keywords, target};
 use crate::{Attributes, Context, Diagnostic, HashMap, HashSet, Name, Span};
@@ -79,6 +79,13 @@ impl<'a> Parser<'a> {
         core::mem::replace(&mut self.token, self.lexer.next())
     }
 
+    /// Moves on, and returns `meaning`: what the token passed stands for.
+    #[inline]
+    pub fn pass<T>(&mut self, meaning: T) -> T {
+        self.advance();
+        meaning
+    }
+
     /// The token after the next.
     pub fn peek(&self) -> Token<'a> {
         self.lexer.clone().next()
@@ -109,12 +116,12 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub fn eat(&mut self, sign: u8) -> bool {
-        self.at(sign) && (self.advance(), true).1
+        self.at(sign) && self.pass(true)
     }
 
     #[inline]
     pub fn eat_word(&mut self, word: &str) -> bool {
-        self.token.text == word && (self.advance(), true).1
+        self.token.text == word && self.pass(true)
     }
 
     /// Passes a comma and `word`, if both come next.
@@ -163,7 +170,7 @@ impl<'a> Parser<'a> {
     /// A number from 0 to `max`.
     pub fn unsigned(&mut self, max: u64, what: &str) -> Result<u64> {
         match self.token.text.parse() {
-            Ok(number) if number <= max => Ok((self.advance(), number).1),
+            Ok(number) if number <= max => Ok(self.pass(number)),
             _ => self.expected(what),
         }
     }
@@ -179,17 +186,8 @@ impl<'a> Parser<'a> {
         self.names.get_or_insert_with(text, Name::new).clone()
     }
 
-    /// The name of the global or comdat in `token`.
-    pub fn symbol_name(&mut self, token: Token) -> Name {
-        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-$._".contains(&byte);
-        if self.lexer.is_demangled && !token.text.ends_with('"') && !token.bare().bytes().all(is_plain) {
-            self.repairs.add(Repair::DemangledName, token.span(), token.bare());
-        }
-        self.intern(&token.symbol())
-    }
-
     /// Appends the next token, after one space if blanks stand before it.
-    pub fn copy_token(&mut self, out: &mut String) {
+    fn copy_token(&mut self, out: &mut String) {
         if !out.is_empty() && self.token.start > self.previous_end {
             out.push(' ');
         }

@@ -1,52 +1,29 @@
-//! The top level: variables, aliases, signatures, and the declarations that a paste lacks.
+//! The top level: the header lines, comdats, variables and aliases.
 
-use super::attributes::{Place, is_function_clause};
-use super::cursor::{Parser, Result, error, shortened};
+use super::attributes::Place;
+use super::cursor::{Parser, Result, error};
 use super::lexer::{Kind, Token};
 use super::repairs::Repair;
-use super::upgrade;
 use crate::print::{self, text};
-use crate::{
-    Attachments, AttributeForm, Attributes, ConstantKind, GlobalVariable, HashMap, HashSet, Module, Name, Parameter,
-    Signature, Span, Type,
-};
+use crate::{AttributeForm, Attributes, ConstantKind, GlobalVariable, Module, Name};
 use alloc::format;
+use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-/// What the uses of a global say about it.
-struct Use {
-    name: Name,
-    span: Span,
-    /// The type of its address, from the first use as a value.
-    address: Option<(Type, Span)>,
-    /// What its first call implies.
-    signature: Option<Signature>,
-}
-
-#[derive(Default)]
-pub(super) struct Symbols {
-    defined: HashSet<Name>,
-    comdats: HashSet<Name>,
-    /// How many demangled names have come a second time.
-    repeats: u32,
-    uses: Vec<Use>,
-    positions: HashMap<Name, usize>,
-}
-
-impl Symbols {
-    /// Takes `signature` as the declaration of `name`, should that turn out to have none.
-    pub fn called(&mut self, name: &str, signature: impl FnOnce() -> Option<Signature>) {
-        if let Some(&position) = self.positions.get(name)
-            && self.uses[position].signature.is_none()
-            && !self.defined.contains(name)
-        {
-            self.uses[position].signature = signature();
-        }
+/// LLVM wants unnamed variables in the order of their numbers. Named ones keep their places.
+fn sort_unnamed(variables: &mut [Rc<GlobalVariable>]) {
+    let places: Vec<_> = (0..variables.len()).filter(|&at| text::is_number(&variables[at].name)).collect();
+    let number_then_place = |&at: &usize| variables[at].name.parse::<u32>().map_or(0, u64::from) << 32 | at as u64;
+    let mut keys: Vec<u64> = places.iter().map(number_then_place).collect();
+    keys.sort_unstable();
+    let sorted: Vec<_> = keys.iter().map(|&key| variables[key as u32 as usize].clone()).collect();
+    for (at, variable) in places.into_iter().zip(sorted) {
+        variables[at] = variable;
     }
 }
 
-impl<'a> Parser<'a> {
+impl Parser<'_> {
     pub fn module(&mut self) -> Result<Module> {
         let mut module = Module::new(self.context.clone());
         self.seek(0);
@@ -55,6 +32,7 @@ impl<'a> Parser<'a> {
             self.top_level(&mut module)?;
         }
         self.declare_missing(&mut module)?;
+        sort_unnamed(&mut module.variables);
         Ok(module)
     }
 
@@ -76,7 +54,10 @@ impl<'a> Parser<'a> {
                 }
                 self.assigned_string()?;
             }
-            (Kind::Word, "source_filename") => module.source_filename = (self.advance(), self.assigned_string()?).1,
+            (Kind::Word, "source_filename") => {
+                self.advance();
+                module.source_filename = self.assigned_string()?;
+            }
             (Kind::Word, "module") => {
                 self.advance();
                 self.expect_word("asm")?;
@@ -135,33 +116,6 @@ impl<'a> Parser<'a> {
         }
         self.repairs.add(Repair::LostComdat, word.span(), &name);
         Ok(None)
-    }
-
-    /// Notes a use of the global in `token`, as a value of type `address` if that is given.
-    pub fn use_global(&mut self, token: Token, address: Option<Type>) -> Name {
-        let (name, span) = (self.symbol_name(token), token.span());
-        let Symbols { uses, positions, .. } = &mut self.symbols;
-        let position = *positions.entry(name.clone()).or_insert_with(|| {
-            uses.push(Use { name: name.clone(), span, address: None, signature: None });
-            uses.len() - 1
-        });
-        uses[position].address = uses[position].address.or(address.map(|ty| (ty, span)));
-        name
-    }
-
-    /// Claims the name in `token`. Distinct symbols can demangle alike, so there a repeat gets a name of its own.
-    fn define_global(&mut self, token: Token) -> Result<(Name, bool)> {
-        let name = self.symbol_name(token);
-        self.spend(512)?;
-        if self.symbols.defined.insert(name.clone()) {
-            return Ok((name, true));
-        }
-        if !self.lexer.is_demangled || !name.contains([':', '(', ' ']) {
-            return error(token.span(), format!("`{}` is defined twice", shortened(token.text)));
-        }
-        self.repairs.add(Repair::RepeatedName, token.span(), &name);
-        self.symbols.repeats += 1;
-        Ok((format!("{name}.{}", self.symbols.repeats).into(), false))
     }
 
     fn global(&mut self, module: &mut Module) -> Result<()> {
@@ -242,7 +196,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A clause such as `section ".text"` on the symbol `owner`, as it prints.
-    fn clause(&mut self, owner: &str) -> Result<Option<String>> {
+    pub fn clause(&mut self, owner: &str) -> Result<Option<String>> {
         let word = self.take(Kind::Word, "a property such as `align`")?;
         let argument = match word.text {
             "comdat" => return self.comdat_clause(word, owner),
@@ -255,96 +209,5 @@ impl<'a> Parser<'a> {
             _ => return Ok(Some(word.text.into())),
         };
         Ok(Some([word.text, " ", &argument].concat()))
-    }
-
-    fn declaration(&mut self, module: &mut Module) -> Result<()> {
-        self.advance();
-        let metadata = self.attachments(false)?;
-        let (signature, _, is_new) = self.signature(Place::Trailing)?;
-        if is_new && !upgrade::is_outdated(&self.context, &signature) {
-            module.add_declaration(Signature { metadata, ..signature });
-        }
-        Ok(())
-    }
-
-    /// A function's header, the name token of each parameter, and whether no other symbol had its name.
-    pub fn signature(&mut self, place: Place) -> Result<(Signature, Vec<Option<Token<'a>>>, bool)> {
-        let prefix = self.attributes(Place::Prefix)?;
-        let result = if self.eat_void() { Type::VOID } else { self.data_type()? };
-        let token = self.take(Kind::Global, "a function's name")?;
-        let (name, is_new) = self.define_global(token)?;
-        self.expect(b'(')?;
-        let (mut parameters, mut names, mut variadic) = (Vec::new(), Vec::new(), false);
-        while !variadic && self.has_item(b')', parameters.is_empty())? {
-            variadic = self.eat_word("...");
-            if variadic {
-                self.expect(b')')?;
-            } else {
-                self.spend(512)?;
-                parameters.push(Parameter { ty: self.value_type()?, attributes: self.attributes(Place::Value)? });
-                names.push((self.token.kind == Kind::Local).then(|| self.advance()));
-            }
-        }
-        let placement = self.attributes(Place::Placement)?;
-        let mut attributes = self.attributes(place)?;
-        let mut suffix = String::new();
-        while is_function_clause(self.token.text) {
-            if let Some(clause) = self.clause(&token.symbol())? {
-                suffix.extend([if suffix.is_empty() { "" } else { " " }, &clause]);
-            }
-            // LLVM takes an alignment among the attributes too.
-            let more = self.attributes(place)?;
-            if !more.as_slice().is_empty() {
-                self.spend(size_of_val(attributes.as_slice()))?;
-                attributes = attributes.as_slice().iter().chain(more.as_slice()).cloned().collect();
-            }
-        }
-        let (suffix, metadata, span) = (suffix.into(), Attachments::default(), token.span());
-        let signature =
-            Signature { name, prefix, result, parameters, variadic, placement, attributes, suffix, metadata, span };
-        Ok((signature, names, is_new))
-    }
-
-    fn declare_missing(&mut self, module: &mut Module) -> Result<()> {
-        for Use { name, span, address, signature } in core::mem::take(&mut self.symbols.uses) {
-            if let Some((variable, (ty, span))) = self.context.variable(&name).zip(address) {
-                self.previous_end = span.end as usize;
-                self.check_type(span.start as usize, Type::pointer(variable.address_space), ty)?;
-            }
-            // LLVM needs no declaration of an intrinsic.
-            if self.symbols.defined.contains(&name) || name.starts_with("llvm.") && address.is_none() {
-                continue;
-            }
-            self.repairs.add(Repair::MissingDeclaration, span, &["@", &name].concat());
-            match signature {
-                Some(signature) => module.add_declaration(signature),
-                None if name.contains("personality") || address.is_none() => {
-                    module.add_declaration(Signature { variadic: true, ..Signature::new(name, Type::I32, []) });
-                }
-                None => module.add_variable(GlobalVariable {
-                    name,
-                    prefix: Attributes::default(),
-                    address_space: address.and_then(|(ty, _)| ty.address_space()).unwrap_or(0),
-                    externally_initialized: false,
-                    is_constant: false,
-                    ty: self.context.array_type(Type::I8, 0),
-                    initializer: None,
-                    suffix: Name::default(),
-                    align: None,
-                    metadata: Attachments::default(),
-                }),
-            }
-        }
-        // LLVM wants unnamed variables in the order of their numbers.
-        if module.variables.iter().any(|variable| text::is_number(&variable.name)) {
-            let slots: Vec<_> =
-                (0..module.variables.len()).filter(|&at| text::is_number(&module.variables[at].name)).collect();
-            let key = |at: usize| (module.variables[at].name.parse::<u32>().map_or(0, u64::from)) << 32 | at as u64;
-            let mut order: Vec<u64> = slots.iter().map(|&at| key(at)).collect();
-            order.sort_unstable();
-            let sorted: Vec<_> = order.iter().map(|&key| module.variables[key as u32 as usize].clone()).collect();
-            slots.into_iter().zip(sorted).for_each(|(at, variable)| module.variables[at] = variable);
-        }
-        Ok(())
     }
 }

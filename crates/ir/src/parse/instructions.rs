@@ -54,8 +54,13 @@ impl<'a> Parser<'a> {
 
     fn computation(&mut self, body: &mut Body<'a>, opcode: &str) -> Result<Option<Instruction>> {
         let start = self.token.start;
+        // The operation, as far as it is known yet, and how many operands with types come first.
         let (mut op, count) = match opcode {
-            "getelementptr" => (Op::Gep((self.data_type()?, self.expect(b',')?).0), 1),
+            "getelementptr" => {
+                let element = self.data_type()?;
+                self.expect(b',')?;
+                (Op::Gep(element), 1)
+            }
             "icmp" | "fcmp" => (self.comparison(opcode)?, 1),
             "select" => (Op::Select, 3),
             "fneg" => (Op::FNeg, 1),
@@ -65,13 +70,9 @@ impl<'a> Parser<'a> {
             "shufflevector" => (Op::Shuffle([].into()), 2),
             "extractvalue" => (Op::ExtractValue([].into()), 1),
             "insertvalue" => (Op::InsertValue([].into()), 2),
-            _ => match BinaryOp::from_keyword(opcode)
-                .map(Op::Binary)
-                .or_else(|| CastOp::from_keyword(opcode).map(Op::Cast))
-            {
-                Some(op) => (op, 1),
-                None => return Ok(None),
-            },
+            _ if let Some(op) = BinaryOp::from_keyword(opcode) => (Op::Binary(op), 1),
+            _ if let Some(op) = CastOp::from_keyword(opcode) => (Op::Cast(op), 1),
+            _ => return Ok(None),
         };
         let mut operands = self.typed_operands(body, count)?;
         let first = body.function[operands[0]].ty;
@@ -81,7 +82,10 @@ impl<'a> Parser<'a> {
                 operands.push(self.operand(body, first)?);
                 if matches!(op, Op::Binary(_)) { first } else { first.with_element(Type::BOOL) }
             }
-            Op::Cast(_) => (self.expect_word("to")?, self.data_type()?).1,
+            Op::Cast(_) => {
+                self.expect_word("to")?;
+                self.data_type()?
+            }
             Op::Gep(_) => {
                 while self.eat_operand_comma() {
                     operands.push(self.typed_operand(body)?);
@@ -103,13 +107,8 @@ impl<'a> Parser<'a> {
                 }
                 *indices = path.into();
                 match self.context.nested_member(first, indices) {
-                    Some(member) => {
-                        if count == 1 {
-                            member
-                        } else {
-                            first
-                        }
-                    }
+                    Some(member) if opcode == "extractvalue" => member,
+                    Some(_) => first,
                     None => return error(self.span_from(start), "the aggregate has no such member"),
                 }
             }
@@ -167,7 +166,10 @@ impl<'a> Parser<'a> {
         let (mut align, mut space, mut operands) = (self.context.align(element), 0, Operands::new());
         while self.eat_operand_comma() {
             match self.token.text {
-                "align" => align = (self.advance(), self.alignment()?).1,
+                "align" => {
+                    self.advance();
+                    align = self.alignment()?;
+                }
                 "addrspace" => space = self.address_space()?,
                 _ => operands.push(self.typed_operand(body)?),
             }

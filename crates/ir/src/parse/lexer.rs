@@ -139,6 +139,12 @@ const IS_NAME_BYTE: [bool; 256] = {
     table
 };
 
+/// Whether a name without quotes may hold this ASCII character.
+#[inline]
+pub(super) fn is_name_byte(byte: u8) -> bool {
+    IS_NAME_BYTE[usize::from(byte)]
+}
+
 #[derive(Clone)]
 pub(super) struct Lexer<'a> {
     pub text: &'a str,
@@ -187,7 +193,7 @@ impl<'a> Lexer<'a> {
     fn name_end(&self, mut at: usize) -> usize {
         loop {
             at += match self.byte(at) {
-                byte if IS_NAME_BYTE[usize::from(byte)] => 1,
+                byte if is_name_byte(byte) => 1,
                 0x80.. if !self.wide_character(at).1 => self.wide_character(at).0,
                 _ => return at,
             };
@@ -254,7 +260,7 @@ impl<'a> Lexer<'a> {
                 token => token,
             },
             b'c' if self.byte(start + 1) == b'"' => self.quoted(Kind::Bytes, start + 1),
-            byte if IS_NAME_BYTE[usize::from(byte)] || byte == b'+' || byte >= 0x80 => self.bare(start),
+            byte if is_name_byte(byte) || byte == b'+' || byte >= 0x80 => self.bare(start),
             byte => (Kind::Sign(byte), start + 1),
         };
         self.position = end;

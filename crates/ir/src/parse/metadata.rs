@@ -119,12 +119,13 @@ impl Parser<'_> {
         Ok(match self.token.kind {
             Kind::MetadataNumber => Metadata::Numbered(node_number(self.advance())?),
             Kind::Sign(b'!') if self.peek().kind == Kind::String => {
-                let text = (self.advance(), self.advance().content()).1;
+                self.advance();
+                let text = self.advance().content();
                 Metadata::String(self.intern(&text))
             }
             Kind::Sign(b'!') | Kind::MetadataName => Metadata::Node(Rc::new(self.node()?)),
             _ if self.token.text == "distinct" => Metadata::Node(Rc::new(self.node()?)),
-            _ if self.token.text == "null" => (self.advance(), Metadata::Word("null".into())).1,
+            _ if self.token.text == "null" => self.pass(Metadata::Word("null".into())),
             _ if self.at_type() => Metadata::constant(self.typed_constant()?),
             _ => return self.expected("metadata"),
         })

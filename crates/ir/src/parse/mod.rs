@@ -9,6 +9,7 @@ mod calls;
 mod constants;
 mod cursor;
 mod demangled;
+mod expressions;
 mod globals;
 mod index;
 mod instructions;
@@ -18,6 +19,8 @@ mod metadata;
 mod numbers;
 mod opaque;
 mod repairs;
+mod signatures;
+mod symbols;
 mod target;
 mod types;
 mod upgrade;
@@ -33,13 +36,11 @@ pub use target::DefaultTarget;
 /// The longest input, in bytes.
 pub const MAX_SOURCE_BYTES: usize = 16 << 20;
 /// How deeply types, constants and metadata may nest.
-pub const MAX_NESTING: u32 = 256;
+const MAX_NESTING: u32 = 256;
 /// The most lanes that a vector type may have.
-pub const MAX_LANES: u32 = 1 << 16;
+const MAX_LANES: u32 = 1 << 16;
 /// About how many bytes the parsed module may take.
 const MAX_MODULE_BYTES: usize = 200 << 20;
-/// The verifier stops at the first function that brings the errors to this many.
-const MAX_ERRORS: usize = 20;
 
 /// Reads and verifies a module. There is a module exactly if no diagnostic is an error; the notes list the repairs.
 pub fn parse(text: &str) -> (Option<Module>, Vec<Diagnostic>) {
@@ -66,7 +67,7 @@ pub fn parse_with(text: &str, default: Option<DefaultTarget>) -> (Option<Module>
     let mut errors = Vec::new();
     for function in &module.functions {
         errors.extend(verify::function(function));
-        if errors.len() >= MAX_ERRORS {
+        if errors.len() >= verify::MAX_ERRORS {
             break;
         }
     }

@@ -4,7 +4,6 @@ use super::cursor::{Parser, Result};
 use super::repairs::Repair;
 use crate::print::text::is_number;
 use crate::{ConstantKind, FloatKind, Name, Type, sign_extend, truncate};
-use alloc::format;
 
 impl Parser<'_> {
     /// The number that comes next, as a value of `ty`.
@@ -21,8 +20,8 @@ impl Parser<'_> {
             _ => None,
         };
         match kind {
-            Some(kind) => Ok((self.advance(), kind).1),
-            None => self.expected(&format!("a value of type `{}`", self.type_text(ty))),
+            Some(kind) => Ok(self.pass(kind)),
+            None => self.expected_value(ty),
         }
     }
 }

@@ -93,17 +93,26 @@ impl<'a> Parser<'a> {
         self.spend(512)?;
         let ty = match opcode.text {
             "atomicrmw" | "cmpxchg" => self.atomic(body, &mut out, opcode.text == "cmpxchg")?,
-            "fence" => (out.text(" ").text(&self.ordering()?), Type::VOID).1,
-            "resume" => (self.copy_operand(body, out.text(" "))?, Type::VOID).1,
+            "fence" => {
+                out.text(" ").text(&self.ordering()?);
+                Type::VOID
+            }
+            "resume" => {
+                self.copy_operand(body, out.text(" "))?;
+                Type::VOID
+            }
             "va_arg" => {
                 self.copy_operand(body, out.text(" "))?;
-                let ty = (self.expect(b',')?, self.data_type()?).1;
-                (out.text(", ").ty(ty), ty).1
+                self.expect(b',')?;
+                let ty = self.data_type()?;
+                out.text(", ").ty(ty);
+                ty
             }
             "indirectbr" => {
                 self.copy_operand(body, out.text(" "))?;
                 self.expect(b',')?;
-                (self.copy_labels(body, out.text(", "))?, Type::VOID).1
+                self.copy_labels(body, out.text(", "))?;
+                Type::VOID
             }
             "landingpad" => self.landing_pad(body, &mut out)?,
             "catchswitch" | "catchpad" | "cleanuppad" | "catchret" | "cleanupret" => {
@@ -182,7 +191,10 @@ impl<'a> Parser<'a> {
                 }
                 out.text("]");
             }
-            "catchret" => _ = (self.expect_word("to")?, out.text(" to ").label(self.label(body)?)),
+            "catchret" => {
+                self.expect_word("to")?;
+                out.text(" to ").label(self.label(body)?);
+            }
             _ => {
                 if !is_return {
                     self.copy_labels(body, out.text(" "))?;

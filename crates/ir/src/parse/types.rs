@@ -183,11 +183,17 @@ impl<'a> Parser<'a> {
         let token = self.token;
         match token.kind {
             Kind::Word => match keyword_type(token.text) {
-                Some(Type::PTR) => (self.advance(), self.address_space().map(Type::pointer)).1,
-                Some(ty) => Ok((self.advance(), ty).1),
+                Some(Type::PTR) => {
+                    self.advance();
+                    self.address_space().map(Type::pointer)
+                }
+                Some(ty) => Ok(self.pass(ty)),
                 None => self.foreign_type(),
             },
-            Kind::Local => (self.advance(), self.named_type(token)).1,
+            Kind::Local => {
+                self.advance();
+                self.named_type(token)
+            }
             Kind::Sign(b'[') => {
                 self.advance();
                 let count = self.unsigned(u64::MAX, "the number of elements")?;
@@ -278,9 +284,9 @@ impl<'a> Parser<'a> {
     pub fn address_space_number(&mut self) -> Result<u32> {
         self.expect(b'(')?;
         let space = match self.token.text {
-            "\"A\"" => (self.advance(), self.context.layout.stack_address_space).1,
-            "\"G\"" => (self.advance(), self.context.layout.global_address_space).1,
-            "\"P\"" => (self.advance(), 0).1,
+            "\"A\"" => self.pass(self.context.layout.stack_address_space),
+            "\"G\"" => self.pass(self.context.layout.global_address_space),
+            "\"P\"" => self.pass(0),
             _ => self.unsigned((1 << 24) - 1, "an address space")? as u32,
         };
         self.expect(b')')?;

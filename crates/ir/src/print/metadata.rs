@@ -17,8 +17,7 @@ pub(super) struct Numbering {
 
 impl Numbering {
     pub fn new(context: &Context) -> Numbering {
-        let first_fresh = context.numbered_metadata().last_key_value().map_or(0, |(last, _)| last + 1);
-        Numbering { first_fresh, ..Numbering::default() }
+        Numbering { first_fresh: context.next_metadata_number(), ..Numbering::default() }
     }
 
     pub fn group(&mut self, attributes: &Attributes) -> Option<u32> {

@@ -17,7 +17,8 @@ use function::FunctionWriter;
 use metadata::Numbering;
 
 pub use names::Names;
-pub use text::{global_name, signed, unsigned};
+pub(crate) use text::global_name;
+pub use text::unsigned;
 
 /// Something that a `%name` stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -113,11 +114,6 @@ pub fn ty(out: &mut String, context: &Context, ty: Type) {
 /// A constant without its type: `splat (i32 1)`.
 pub fn constant(out: &mut String, context: &Context, constant: &Constant) {
     Writer::plain(out, context).constant(constant);
-}
-
-/// A value as an operand, without its type: `%sum`, `%7` or `42`.
-pub fn operand(out: &mut String, function: &Function, names: &Names, value: Value) {
-    FunctionWriter { writer: Writer::plain(out, &function.context), function, names, places: None }.operand(value);
 }
 
 /// One instruction, without indentation, attribute group, attachments or newline.

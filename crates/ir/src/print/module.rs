@@ -4,7 +4,8 @@ use super::function::FunctionWriter;
 use super::metadata::Numbering;
 use super::{Names, Writer, text};
 use crate::{
-    AttributeForm, Attributes, Compound, Function, GlobalVariable, HashSet, Module, Name, Op, Signature, Span,
+    AttributeForm, Attributes, Compound, Function, GlobalVariable, HashSet, Metadata, MetadataNode, Module, Name, Op,
+    Signature, Span,
 };
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -166,6 +167,10 @@ impl Writer<'_> {
         }
     }
 
+    fn node_definition(&mut self, number: u32, node: &MetadataNode) {
+        self.text("!").number(number).text(" = ").node(node, Some(number)).text("\n");
+    }
+
     fn all_metadata(&mut self, module: &Module) {
         self.paragraph();
         for (name, nodes) in &module.named_metadata {
@@ -176,16 +181,17 @@ impl Writer<'_> {
             self.text("}\n");
         }
         self.paragraph();
-        for (&number, node) in module.context.numbered_metadata().iter() {
-            self.text("!").number(number).text(" = ").node(node, Some(number)).text("\n");
+        for number in module.context.metadata_numbers() {
+            if let Some(node) = module.context.node(&Metadata::Numbered(number)) {
+                self.node_definition(number, &node);
+            }
         }
         // Printing a fresh node may number further ones.
         let mut next = 0;
         while let Some(numbering) = &self.numbering
             && let Some(node) = numbering.fresh.get(next as usize).cloned()
         {
-            let number = numbering.first_fresh + next;
-            self.text("!").number(number).text(" = ").node(&node, Some(number)).text("\n");
+            self.node_definition(numbering.first_fresh + next, &node);
             next += 1;
         }
         if self.out.ends_with("\n\n") {

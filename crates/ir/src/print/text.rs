@@ -30,7 +30,7 @@ pub(crate) fn wide_unsigned(out: &mut String, number: u128) {
 }
 
 /// A number in decimal, with its sign.
-pub fn signed(out: &mut String, number: i128) {
+pub(crate) fn signed(out: &mut String, number: i128) {
     if number < 0 {
         out.push('-');
     }
@@ -83,6 +83,6 @@ pub(crate) fn symbol(out: &mut String, sigil: char, name: &str) {
 }
 
 /// `@name`, quoted where it must be.
-pub fn global_name(out: &mut String, name: &str) {
+pub(crate) fn global_name(out: &mut String, name: &str) {
     symbol(out, '@', name);
 }

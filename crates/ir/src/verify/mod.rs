@@ -14,7 +14,7 @@ pub(crate) use intrinsics::has_arity;
 pub(crate) use types::{Operand, check_operation};
 
 /// One fault often causes many, so the list stops here.
-const MAX_ERRORS: usize = 20;
+pub(crate) const MAX_ERRORS: usize = 20;
 /// How much of an instruction a message quotes.
 const MAX_QUOTE: usize = 160;
 
@@ -110,6 +110,7 @@ impl Verifier<'_> {
 
     fn check_edges(&mut self, cfg: &Cfg) {
         let function = self.function;
+        // An edge is its block's index above its value's, so that sorting brings those from one block together.
         let (mut predecessors, mut edges) = (Vec::new(), Vec::new());
         for block in function.blocks() {
             let is_pad = function.first_non_phi(block).is_some_and(|first| function[first].op.is_exception_pad());

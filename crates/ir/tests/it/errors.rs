@@ -47,6 +47,7 @@ fn at_the_top_level() {
         ("@g = global [2 x i8] [i8 1]", "[i8 1]", "the type has 2 elements, but this has 1"),
         ("@g = global [2 x i8] c\"abc\"", "c\"abc\"", "has type `[3 x i8]`"),
         ("@g = addrspace(1) global ptr @g", "@g", "has type `ptr addrspace(1)`"),
+        ("@g = global i8 0\n@a = alias i8, foo (ptr @g)", "foo", "expected a constant"),
         ("@g = global i8 trunc (i1 true to i8)", "trunc (i1 true to i8)", "cannot convert"),
         ("define void @f(int)(i32 %a) {\n%x = ad i32 %a, 1\n}", "ad", "not an instruction"),
     ];

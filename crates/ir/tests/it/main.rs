@@ -1,6 +1,7 @@
 //! Tests of IR as text. LLVM 22 is the judge of what text means.
 
 mod compilers;
+mod editing;
 mod errors;
 mod fuzz;
 mod limits;
