@@ -130,7 +130,7 @@ impl Target {
     }
 
     /// The target nearest to a triple, a `"target-cpu"` and `"target-features"`, any of which may be empty.
-    pub fn detect(triple: &str, cpu: &str, features: &str) -> Option<Target> {
+    fn detect(triple: &str, cpu: &str, features: &str) -> Option<Target> {
         let has = |feature: &str| features.split(',').any(|word| word.strip_prefix('+') == Some(feature));
         let is_gpu = cpu.starts_with("gfx");
         let is_v4 = cpu == "x86-64-v4" || has("avx512f") || AVX512_CPUS.contains(&cpu);
@@ -142,7 +142,7 @@ impl Target {
         let x86 = if is_v4 { Target::X86_64V4 } else { Target::X86_64V3 };
         match triple.split('-').next().unwrap_or("") {
             "amdgcn" => Some(gpu),
-            "x86_64" | "x86_64h" | "amd64" | "i386" | "i586" | "i686" => Some(x86),
+            "x86_64" | "x86_64h" | "amd64" | "i386" | "i486" | "i586" | "i686" => Some(x86),
             "aarch64" | "arm64" | "arm64e" => Some(Target::Aarch64Sve),
             "riscv64" => Some(Target::Riscv64V),
             "" if is_gpu => Some(gpu),
@@ -155,11 +155,11 @@ impl Target {
 
     /// The target that a module names by its triple and by the first function that has a processor or features.
     pub fn of_module(module: &Module) -> Option<Target> {
-        let named = module.functions.iter().map(|function| {
+        let mut named = module.functions.iter().map(|function| {
             let read = |name| function.signature.attributes.get(name).unwrap_or("");
             (read("target-cpu"), read("target-features"))
         });
-        let (cpu, features) = { named }.find(|&words| words != ("", "")).unwrap_or_default();
+        let (cpu, features) = named.find(|&words| words != ("", "")).unwrap_or_default();
         Target::detect(&module.context.triple, cpu, features)
     }
 }
@@ -195,6 +195,7 @@ mod tests {
         assert_eq!(Target::detect("amdgcn-amd-amdhsa", "gfx950", ""), Some(Target::Gfx942));
         assert_eq!(Target::detect("x86_64-pc-windows-msvc", "x86-64", "-avx512f"), Some(Target::X86_64V3));
         assert_eq!(Target::detect("x86_64-apple-darwin", "", "+avx2,+avx512f"), Some(Target::X86_64V4));
+        assert_eq!(Target::detect("i486-pc-linux-gnu", "", ""), Some(Target::X86_64V3));
         assert_eq!(Target::detect("nvptx64-nvidia-cuda", "sm_80", ""), None);
         assert_eq!(Target::detect("", "", ""), None);
     }

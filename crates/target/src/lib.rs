@@ -9,5 +9,4 @@ mod vectors;
 
 pub use costs::{Cost, Element, Operand, Operation};
 pub use identity::{Architecture, Target};
-pub use language::AddressSpaces;
 pub use vectors::{RegisterClass, TailMaskStyle};
