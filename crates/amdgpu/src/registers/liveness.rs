@@ -1,6 +1,7 @@
 //! The most registers that are live at once.
 
 use super::placement::Placement;
+use crate::real_users;
 use alloc::vec::Vec;
 use vplay_ir::{Block, Cfg, Dominators, Function, HashSet, LoopId, Loops, Op, SideTable, Value};
 
@@ -31,6 +32,9 @@ pub(super) fn pressure(function: &Function, placement: &Placement) -> Pressure {
         most.between_blocks = most.between_blocks.max(live);
         most.eager = most.eager.max(live);
         for value in function.instructions(block).rev().take_while(|&value| !function[value].op.is_phi()) {
+            if function[value].op.is_debug_record() {
+                continue;
+            }
             if matches!(function[value].op, Op::Load(_)) {
                 most.widest_load = most.widest_load.max(size(value));
             } else if live_in[value].take() == Some(block) {
@@ -54,7 +58,7 @@ fn live_out(function: &Function, placement: &Placement, cfg: &Cfg) -> SideTable<
     let values = function.arguments().chain(function.all_instructions());
     for value in values.filter(|&value| placement.registers(function, value) > 0 && !is_sunk(function, value)) {
         let home = function.block_of(value);
-        for &user in function.users(value).iter().filter(|&&user| !function[user].op.is_debug_record()) {
+        for user in real_users(function, value) {
             if function[user].op.is_phi() {
                 pending.extend(function.incoming(user).filter(|edge| edge.1 == value).map(|edge| edge.0));
             } else if let Some(block) = function.block_of(user).filter(|&block| Some(block) != home) {
@@ -75,8 +79,8 @@ fn live_out(function: &Function, placement: &Placement, cfg: &Cfg) -> SideTable<
 
 /// An address that only loads and stores use is computed afresh beside each.
 fn is_sunk(function: &Function, value: Value) -> bool {
-    let is_access = |&user: &Value| matches!(function[user].op, Op::Load(_) | Op::Store(_));
-    matches!(function[value].op, Op::Gep(_)) && function.users(value).iter().all(is_access)
+    let is_access = |user: Value| matches!(function[user].op, Op::Load(_) | Op::Store(_));
+    matches!(function[value].op, Op::Gep(_)) && real_users(function, value).all(is_access)
 }
 
 /// Strength reduction gives a loop its own copy of each pointer that it walks, beside the one needed afterwards.
@@ -87,7 +91,7 @@ fn cursors(function: &Function, placement: &Placement, loops: &Loops) -> SideTab
         let Some(id) = loops.loop_of(block) else { continue };
         for address in function.instructions(block).filter(|&value| matches!(function[value].op, Op::Gep(_))) {
             let base = function.operands(address)[0];
-            let is_needed_elsewhere = || function.users(base).iter().any(|&user| !loops.defines(function, id, user));
+            let is_needed_elsewhere = || real_users(function, base).any(|user| !loops.defines(function, id, user));
             if !loops.defines(function, id, base) && seen.insert((id, base)) && is_needed_elsewhere() {
                 cursors[id] += placement.registers(function, base);
             }

@@ -8,6 +8,12 @@ pub(super) struct Placement {
     is_vector: SideTable<Value, bool>,
 }
 
+/// Whether all work-items of a group get the same result.
+fn is_uniform(intrinsic: Intrinsic) -> bool {
+    use Intrinsic::*;
+    matches!(intrinsic, WorkGroupIdX | WorkGroupIdY | WorkGroupIdZ | DispatchPtr | ImplicitArgPtr)
+}
+
 impl Placement {
     /// A value is in vector registers if it differs between work-items, or if only the vector unit computes it.
     pub fn of(function: &Function) -> Placement {
@@ -15,16 +21,8 @@ impl Placement {
         let is_source = |&value: &Value| match &function[value].op {
             &Op::Argument(at) => !is_kernel && !function.signature.parameters[at as usize].attributes.has("inreg"),
             Op::Call(call) => {
-                !matches!(
-                    call.intrinsic,
-                    Some(
-                        Intrinsic::WorkGroupIdX
-                            | Intrinsic::WorkGroupIdY
-                            | Intrinsic::WorkGroupIdZ
-                            | Intrinsic::DispatchPtr
-                            | Intrinsic::ImplicitArgPtr
-                    )
-                ) && (function[value].ty.is_float() || !call.intrinsic.is_some_and(Intrinsic::is_lanewise))
+                let is_lanewise = call.intrinsic.is_some_and(Intrinsic::is_lanewise);
+                !call.intrinsic.is_some_and(is_uniform) && (function[value].ty.is_float() || !is_lanewise)
             }
             Op::Load(_) => function[function.operands(value)[0]].ty.address_space() != Some(4),
             Op::Binary(op) => op.is_float(),

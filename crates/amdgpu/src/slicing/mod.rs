@@ -9,6 +9,7 @@ pub use chain::Chain;
 pub use report::{LargePhi, Verdict};
 pub use slice::Slice;
 
+use crate::real_users;
 use alloc::vec::Vec;
 use chain::Chains;
 use rewrite::Rewriter;
@@ -65,7 +66,7 @@ pub fn break_large_phis(function: &mut Function, options: SliceOptions) -> Vec<L
         let fits = ty.fixed_lanes() <= Some(MOST_ELEMENTS) && ty.fixed_lanes() <= u32::try_from(budget).ok();
         let slices = if fits { Slice::all_of(ty, element_bits) } else { Vec::new() };
         let size = slices.len() * (function[phi].blocks.len() + 2);
-        let is_used = function.users(phi).iter().any(|&user| !function[user].op.is_debug_record());
+        let is_used = real_users(function, phi).next().is_some();
         let chain = if is_used { chains.of(function, phi) } else { Chain::default() };
         let verdict = match options.mode {
             SliceMode::Off => Verdict::Off,

@@ -1,19 +1,21 @@
 //! Replaces one PHI by a PHI for each slice.
 
 use super::Slice;
-use alloc::format;
 use alloc::rc::Rc;
+use alloc::string::String;
 use alloc::vec::Vec;
 use vplay_ir::{
     Attachments, Block, Builder, Constant, ConstantExpression, ConstantKind, Flags, Function, HashMap, HashSet,
-    Instruction, Intrinsic, Lane, Name, Op, Origin, Position, Role, Type, Value,
+    Instruction, Intrinsic, Lane, Name, Op, Origin, Position, Role, Type, Value, print,
 };
 
 /// What lasts from one PHI of a function to the next.
 pub(super) struct Rewriter {
     /// LLVM numbers clashing names as they are made, which is not the order of the text.
     names: HashSet<Name>,
-    clashes: u32,
+    clashes: u64,
+    /// Where each name is put together.
+    buffer: String,
     /// The last PHI of each block seen, so that a block with many is searched once.
     last_phis: HashMap<Block, Value>,
 }
@@ -22,7 +24,7 @@ impl Rewriter {
     pub fn new(function: &Function) -> Rewriter {
         let names = function.all_instructions().map(|value| &function[value].name);
         let names = names.filter(|name| name.starts_with("largephi.")).cloned().collect();
-        Rewriter { names, clashes: 0, last_phis: HashMap::default() }
+        Rewriter { names, clashes: 0, buffer: String::new(), last_phis: HashMap::default() }
     }
 
     /// Whether every extract and insert that `phi` needs has a valid place.
@@ -58,26 +60,37 @@ impl Rewriter {
             }
         }
         self.last_phis.insert(block, last_phi);
+        let vector = self.reassemble(function, phi, slices, &parts);
+        function.replace_all_uses(phi, vector);
+        function.erase(phi);
+    }
 
-        let first = function.next(last_phi);
+    /// Builds the vector of `phi` from the PHIs of its slices, which are the last in their block.
+    fn reassemble(&mut self, function: &mut Function, phi: Value, slices: &[Slice], parts: &[Value]) -> Value {
+        let (block, whole) = (Position::before(function, phi).block, function[phi].origin);
+        let first = parts.last().and_then(|&last| function.next(last));
         let before = first
             .and_then(|first| if function[first].op.is_exception_pad() { function.next(first) } else { Some(first) });
         let ty = function[phi].ty;
         let mut vector = function.poison(ty);
         let mut builder = Builder::new(function, Position { block, before });
         builder.metadata = location(builder.function, first);
-        for (number, (slice, &part)) in slices.iter().zip(&parts).enumerate() {
+        // All slices of several elements have one type, and so one overload.
+        let mut insert = None;
+        for (number, (slice, &part)) in slices.iter().zip(parts).enumerate() {
             let index = builder.int(Type::I64, slice.first.into());
             builder.origin = slice_origin(whole, slice);
-            builder.named(self.unique_name("insertslice", number));
+            builder.named(self.unique_name("largephi.insertslice", number));
             vector = if slice.count > 1 {
-                builder.intrinsic(Intrinsic::VectorInsert, ty, &[vector, part, index])
+                let arguments = [vector, part, index];
+                let call =
+                    insert.get_or_insert_with(|| Rc::new(builder.overload(Intrinsic::VectorInsert, ty, &arguments)));
+                builder.build(Op::Call(call.clone()), ty, &arguments)
             } else {
                 builder.insert_element(vector, part, index)
             };
         }
-        function.replace_all_uses(phi, vector);
-        function.erase(phi);
+        vector
     }
 
     fn extract(
@@ -97,24 +110,27 @@ impl Rewriter {
         builder.origin = slice_origin(whole, slice);
         builder.metadata =
             location(builder.function, builder.function.block_of(value).map(|_| value).or(position.before));
-        builder.named(self.unique_name("extractslice", suffix));
+        builder.named(self.unique_name("largephi.extractslice", suffix));
         if slice.count > 1 {
-            return builder.shuffle(
-                value,
-                None,
-                (0..slice.count).map(|lane| (slice.first + lane) as i32).collect::<Rc<_>>(),
-            );
+            let mask: Rc<[i32]> = (0..slice.count).map(|lane| (slice.first + lane) as i32).collect();
+            return builder.shuffle(value, None, mask);
         }
         let index = builder.int(Type::I64, slice.first.into());
         builder.extract_element(value, index)
     }
 
     fn unique_name(&mut self, stem: &str, number: usize) -> Name {
-        let mut name = Name::from(format!("largephi.{stem}{number}"));
-        while !self.names.insert(name.clone()) {
+        self.buffer.clear();
+        self.buffer.push_str(stem);
+        print::unsigned(&mut self.buffer, number as u64);
+        let length = self.buffer.len();
+        while self.names.contains(self.buffer.as_str()) {
             self.clashes += 1;
-            name = format!("largephi.{stem}{number}{}", self.clashes).into();
+            self.buffer.truncate(length);
+            print::unsigned(&mut self.buffer, self.clashes);
         }
+        let name = Name::new(&self.buffer);
+        self.names.insert(name.clone());
         name
     }
 }

@@ -64,3 +64,13 @@ fn a_small_work_group_raises_the_budget() {
     let small = estimate(&dot_product(64).replace("%n) {", "%n) \"amdgpu-flat-work-group-size\"=\"1,256\" {"));
     assert!(small.vgprs > 128 && !small.spills, "{small:?}");
 }
+
+#[test]
+fn debug_records_change_no_estimate() {
+    let record = |operand: &str| format!("#dbg_value({operand}, !0, !DIExpression(), !0)\n");
+    let plain = dot_product(8) + "\n!0 = !{}";
+    let in_loop = record("ptr %p") + &record("<8 x float> %x") + &record("<8 x float> %product") + "%next =";
+    let described = plain.replace("%next =", &in_loop).replace("ret void", &(record("ptr %a") + "ret void"));
+    let estimate = |text: &str| estimate_registers(&module(text).functions[0], Target::Gfx90a);
+    assert_eq!(estimate(&described), estimate(&plain));
+}
