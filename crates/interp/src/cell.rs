@@ -14,7 +14,7 @@ pub(crate) enum State {
 /// A scalar, or one lane or field.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Cell {
-    /// Zero-extended.
+    /// Zero-extended. A call whose types differ from its callee's can bring more bits than the type has.
     pub bits: u128,
     pub state: State,
 }

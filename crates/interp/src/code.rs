@@ -26,6 +26,11 @@ impl Slot {
         self.start as usize..(self.start + self.len) as usize
     }
 
+    /// The register of `lane`, if it has that many.
+    pub fn register(self, lane: u32) -> Option<u32> {
+        (lane < self.len).then(|| self.start + lane)
+    }
+
     /// The register of `lane`. A scalar stands for every lane.
     pub fn at(self, lane: u32) -> usize {
         (self.start + lane.min(self.len.wrapping_sub(1))) as usize

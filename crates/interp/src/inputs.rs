@@ -4,6 +4,7 @@ use crate::cell::{Cell, Class, Kind};
 use crate::memory::{Data, Memory, Place, Style, cover};
 use crate::parameters::Parameter;
 use crate::random::{Random, mix};
+use crate::text::NamedArray;
 use alloc::vec::Vec;
 
 /// The arguments of a call, and what memory holds.
@@ -154,6 +155,18 @@ impl Input {
         let parameter = &parameters[position];
         let own = Place::start(parameter.array.as_ref()?.object);
         Some(self.arguments[position].first().map_or(own, |cell| Place::of(cell.bits as u64, parameter.cells[0].bits)))
+    }
+
+    /// As [`Input::place`], unless the parameter points into the array of another.
+    pub fn own_place(&self, parameters: &[Parameter], position: usize) -> Option<Place> {
+        let object = parameters[position].array.as_ref()?.object;
+        self.place(parameters, position).filter(|start| start.object == object)
+    }
+
+    /// The array of the parameter at `position`, as messages name it.
+    pub fn named_array<'a>(&self, parameters: &'a [Parameter], position: usize) -> Option<NamedArray<'a>> {
+        let parameter = &parameters[position];
+        Some((&parameter.name, self.place(parameters, position)?, parameter.array.as_ref()?.element))
     }
 
     /// Makes `guest` point about `bytes` past `host`, as its alignment allows.

@@ -3,10 +3,12 @@
 use crate::cell::{Cell, Class, Kind, State};
 use crate::code::Program;
 use crate::machine::Machine;
-use crate::memory::Place;
+use crate::memory::{Memory, Place};
 use crate::stop::Stop;
 use alloc::format;
 use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::ops::Range;
 use vplay_ir::{FloatKind, Op};
 
 /// An array as the user knows it: its name, its start, and the kind of its elements.
@@ -43,6 +45,23 @@ pub(crate) fn cell(arrays: &[NamedArray], kind: Kind, cell: Cell) -> String {
             _ => format!("{:#x}", cell.bits),
         },
     }
+}
+
+/// Each cell of a value that is not shown as a place in an array.
+pub(crate) fn cells(kinds: &[Kind], cells: &[Cell]) -> Vec<String> {
+    kinds.iter().zip(cells).map(|(&kind, &value)| cell(&[], kind, value)).collect()
+}
+
+/// The elements with these indices of the array at `start`, now or before the run.
+pub(crate) fn elements(
+    memory: &mut Memory,
+    start: Place,
+    kind: Kind,
+    indices: Range<i64>,
+    is_current: bool,
+) -> Vec<String> {
+    let size = i64::from(kind.bytes());
+    indices.map(|index| cell(&[], kind, memory.peek(start.plus(index * size), kind, None, is_current))).collect()
 }
 
 /// Reads what [`cell`] writes for a number.

@@ -1,7 +1,9 @@
 //! Compares a function before and after a transformation.
 
+mod describe;
 mod trial;
 
+use crate::code::Program;
 use crate::compile;
 use crate::inputs::Input;
 use crate::machine::Machine;
@@ -9,6 +11,7 @@ use crate::parameters::{Parameter, parameters};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
+use describe::describe;
 use trial::{Outcome, Trial};
 use vplay_ir::{Block, Entity, Flags, Function, Intrinsic, Module};
 
@@ -68,7 +71,7 @@ pub fn check(
 
 /// Both functions, compiled for one `vscale`.
 struct Build<'a> {
-    program: crate::code::Program<'a>,
+    program: Program<'a>,
     parameters: Vec<Parameter>,
     machine: Machine,
 }
@@ -166,7 +169,8 @@ impl<'a> Checker<'a> {
                 Outcome::SetAside(reason) => self.obstacle = self.obstacle.take().or(Some(reason)),
                 Outcome::Unsupported(reason) => self.settled = Some(Verdict::NotChecked { reason }),
                 Outcome::Differed(difference) => {
-                    self.settled = Some(Verdict::Different { index, input: trial.describe_input(), difference });
+                    let input = describe(&input, parameters, &mut machine.memory, program.vscale);
+                    self.settled = Some(Verdict::Different { index, input, difference });
                 }
             }
         }

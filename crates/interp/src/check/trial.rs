@@ -5,6 +5,7 @@ use crate::code::Program;
 use crate::compile::leaves;
 use crate::inputs::Input;
 use crate::machine::{Event, Machine};
+use crate::memory::Place;
 use crate::parameters::Parameter;
 use crate::stop::Stop;
 use crate::text::{self, NamedArray};
@@ -12,9 +13,6 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use vplay_ir::Flags;
-
-/// How many elements of an array the description of an input shows.
-const SHOWN_ELEMENTS: i64 = 20;
 
 pub(super) enum Outcome {
     Agreed,
@@ -44,10 +42,7 @@ impl<'a> Trial<'a> {
         input: &'a Input,
         fast_math: Flags,
     ) -> Trial<'a> {
-        let named = |(at, parameter): (usize, &'a Parameter)| {
-            Some((parameter.name.as_str(), input.place(parameters, at)?, parameter.array.as_ref()?.element))
-        };
-        let arrays = parameters.iter().enumerate().filter_map(named).collect();
+        let arrays = (0..parameters.len()).filter_map(|at| input.named_array(parameters, at)).collect();
         Trial { program, parameters, machine, input, arrays, fast_math, exceeds_tolerance: false }
     }
 
@@ -132,17 +127,7 @@ impl<'a> Trial<'a> {
 
     fn compare_memory(&mut self) -> Option<String> {
         for byte in self.machine.memory.changed_places() {
-            let (place, kind) =
-                self.machine.memory.float_over(byte).unwrap_or_else(|| match text::array_at(&self.arrays, byte) {
-                    Some(at) => {
-                        let (_, start, kind) = self.arrays[at];
-                        (
-                            byte.plus(-(byte.offset - start.offset).rem_euclid(kind.bytes().into())),
-                            Kind::int(kind.bytes() * 8),
-                        )
-                    }
-                    None => (byte, Kind::BYTE),
-                });
+            let (place, kind) = self.machine.memory.float_over(byte).unwrap_or_else(|| self.element_over(byte));
             let (expected, actual) =
                 (self.machine.memory.expected(place, kind), self.machine.memory.peek(place, kind, None, true));
             if !self.refines(kind, expected, actual) {
@@ -156,6 +141,14 @@ impl<'a> Trial<'a> {
             }
         }
         None
+    }
+
+    /// The element of an array that holds `byte`, as an integer; else the byte alone.
+    fn element_over(&self, byte: Place) -> (Place, Kind) {
+        let Some(at) = text::array_at(&self.arrays, byte) else { return (byte, Kind::BYTE) };
+        let (_, start, kind) = self.arrays[at];
+        let inside = (byte.offset - start.offset).rem_euclid(kind.bytes().into());
+        (byte.plus(-inside), Kind::int(kind.bytes() * 8))
     }
 
     fn compare_events(&self, expected: &[Event]) -> Option<String> {
@@ -184,52 +177,5 @@ impl<'a> Trial<'a> {
             show(actual.get(at)),
             show(expected.get(at))
         ))
-    }
-
-    /// The arguments, and the first elements that the original may touch of each array.
-    pub fn describe_input(&mut self) -> String {
-        let mut parts = Vec::new();
-        for (position, parameter) in self.parameters.iter().enumerate() {
-            let name = &parameter.name;
-            let (Some(start), Some(array)) = (self.input.place(self.parameters, position), &parameter.array) else {
-                let cells = parameter.cells.iter().zip(&self.input.arguments[position]);
-                parts.push(format!(
-                    "{name} = {}",
-                    cells.map(|(&kind, &cell)| text::cell(&[], kind, cell)).collect::<Vec<_>>().join(" ")
-                ));
-                continue;
-            };
-            if start.object != array.object {
-                let is_host = |other: &&NamedArray| {
-                    self.parameters
-                        .iter()
-                        .any(|p| p.name == other.0 && p.array.as_ref().is_some_and(|a| a.object == start.object))
-                };
-                let hosts: Vec<_> = self.arrays.iter().filter(is_host).copied().collect();
-                parts.push(format!("{name} = &{}", text::place(&hosts, start)));
-                continue;
-            }
-            let (size, touched) = (
-                i64::from(array.element.bytes()),
-                self.machine.memory.objects[start.object as usize].accessible.clone(),
-            );
-            if touched.is_empty() {
-                continue;
-            }
-            let first = (touched.start - start.offset).div_euclid(size);
-            let count = (touched.end - start.offset - 1).div_euclid(size) + 1 - first;
-            let mut element = |index| {
-                text::cell(
-                    &[],
-                    array.element,
-                    self.machine.memory.peek(start.plus(index * size), array.element, None, false),
-                )
-            };
-            let mut shown: Vec<_> = (first..first + count.min(SHOWN_ELEMENTS)).map(&mut element).collect();
-            shown.extend((count > SHOWN_ELEMENTS).then(|| "…".into()));
-            parts.push(format!("{name}[{first}..] = {{{}}}", shown.join(", ")));
-        }
-        parts.extend((self.program.vscale != 1).then(|| format!("vscale = {}", self.program.vscale)));
-        parts.join("; ")
     }
 }

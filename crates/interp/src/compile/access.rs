@@ -1,12 +1,12 @@
 //! Steps for loads and stores of every form.
 
 use super::Compiler;
+use super::calls::named_operation;
 use super::constants::leaves;
 use crate::cell::Kind;
 use crate::code::{Access, Action, Promises, Shape, Slot};
-use crate::lanes::LaneOp;
 use alloc::boxed::Box;
-use vplay_ir::{BinaryOp, CallSite, Intrinsic, Opaque, OpaquePiece, Value};
+use vplay_ir::{CallSite, Intrinsic, Opaque, OpaquePiece, Value};
 
 impl Compiler<'_, '_> {
     fn access(&mut self, value: Value, address: Value, is_write: bool, align: u64) -> Access {
@@ -96,13 +96,7 @@ impl Compiler<'_, '_> {
         };
         let op = match text.split(' ').find(|word| !matches!(*word, "" | "volatile"))? {
             "xchg" => None,
-            "max" => Some(LaneOp::Call(Intrinsic::SMax)),
-            "min" => Some(LaneOp::Call(Intrinsic::SMin)),
-            "umax" => Some(LaneOp::Call(Intrinsic::UMax)),
-            "umin" => Some(LaneOp::Call(Intrinsic::UMin)),
-            "fmax" => Some(LaneOp::Call(Intrinsic::MaxNum)),
-            "fmin" => Some(LaneOp::Call(Intrinsic::MinNum)),
-            word => Some(LaneOp::Binary(BinaryOp::from_keyword(word)?)),
+            word => Some(named_operation(word)?),
         };
         let (kind, access) =
             (self.kind_of(operand), Access { is_observable: true, ..self.access(value, address, false, 1) });

@@ -1,6 +1,7 @@
 //! Steps for calls: intrinsics, the C library, vector variants and everything else.
 
-use super::{Compiler, concatenated, overlaid};
+use super::constants::scale_of;
+use super::{Compiler, overlaid};
 use crate::cell::Kind;
 use crate::code::{Action, Slot, Target};
 use crate::lanes::LaneOp;
@@ -13,9 +14,14 @@ use vplay_ir::{BinaryOp, CallSite, Effects, Intrinsic, Value};
 /// The operation that a reduction repeats.
 fn reduced_operation(intrinsic: Intrinsic) -> Option<LaneOp> {
     let name = intrinsic.base_name();
-    Some(match name.strip_prefix("vector.reduce.").or_else(|| name.strip_prefix("vp.reduce."))? {
-        "smax" => LaneOp::Call(Intrinsic::SMax),
-        "smin" => LaneOp::Call(Intrinsic::SMin),
+    named_operation(name.strip_prefix("vector.reduce.").or_else(|| name.strip_prefix("vp.reduce."))?)
+}
+
+/// The operation that a reduction or an `atomicrmw` calls `word`.
+pub(super) fn named_operation(word: &str) -> Option<LaneOp> {
+    Some(match word {
+        "smax" | "max" => LaneOp::Call(Intrinsic::SMax),
+        "smin" | "min" => LaneOp::Call(Intrinsic::SMin),
         "umax" => LaneOp::Call(Intrinsic::UMax),
         "umin" => LaneOp::Call(Intrinsic::UMin),
         "fmax" => LaneOp::Call(Intrinsic::MaxNum),
@@ -100,8 +106,7 @@ impl Compiler<'_, '_> {
         let slot = |at: usize| slots.get(at).copied();
         let (function, vscale) = (self.function, self.linker.vscale);
         let immediate = |at: usize| u32::try_from(function.as_signed(*arguments.get(at)?)?).ok();
-        let scaled =
-            |start: u32, part: Value| start.checked_mul(if function[part].ty.lanes?.scalable { vscale } else { 1 });
+        let scaled = |start: u32, part: Value| start.checked_mul(scale_of(function[part].ty, vscale));
         if let Some(op) = reduced_operation(intrinsic) {
             let (start, rest) = if slots.len() == 1 { (Slot::default(), &slots[..]) } else { (slot(0)?, &slots[1..]) };
             let operands = [start, rest[0], slot(2).unwrap_or(Slot::ONE), slot(3).unwrap_or_default()];
@@ -120,13 +125,11 @@ impl Compiler<'_, '_> {
                 let address = place.address(self.kind_of(value).bits);
                 self.emit_constant(value, &|_| address.into())
             }
-            Expect => self.emit_copy(value, &|lane| concatenated(slot(0)?, Slot::default(), lane)),
-            VectorReverse => {
-                self.emit_copy(value, &|lane| concatenated(slot(0)?, Slot::default(), result.len - 1 - lane))
-            }
+            Expect => self.emit_copy(value, &|lane| slot(0)?.register(lane)),
+            VectorReverse => self.emit_copy(value, &|lane| slot(0)?.register(result.len - 1 - lane)),
             VectorExtract => {
                 let start = scaled(immediate(1)?, value)?;
-                self.emit_copy(value, &|lane| concatenated(slot(0)?, Slot::default(), lane.checked_add(start)?))
+                self.emit_copy(value, &|lane| slot(0)?.register(lane.checked_add(start)?))
             }
             VectorInsert => {
                 let start = scaled(immediate(2)?, arguments[1])?;
@@ -135,15 +138,13 @@ impl Compiler<'_, '_> {
             }
             Interleave2 | Interleave3 | Interleave4 | Interleave5 | Interleave6 | Interleave7 | Interleave8 => {
                 let factor = (slots.len() as u32).max(1);
-                self.emit_copy(value, &|lane| {
-                    concatenated(slot((lane % factor) as usize)?, Slot::default(), lane / factor)
-                })
+                self.emit_copy(value, &|lane| slot((lane % factor) as usize)?.register(lane / factor))
             }
             Deinterleave2 | Deinterleave3 | Deinterleave4 | Deinterleave5 | Deinterleave6 | Deinterleave7
             | Deinterleave8 => {
                 let factor = intrinsic as u32 - Deinterleave2 as u32 + 2;
                 let lanes = (result.len / factor).max(1);
-                self.emit_copy(value, &|at| concatenated(slot(0)?, Slot::default(), at % lanes * factor + at / lanes))
+                self.emit_copy(value, &|at| slot(0)?.register(at % lanes * factor + at / lanes))
             }
             _ => {
                 // Padding keeps a call with too few arguments from reaching past its operands.

@@ -11,8 +11,13 @@ use vplay_ir::{Compound, Constant, ConstantExpression, ConstantKind, Context, Fl
 const MOST_CELLS: usize = 1 << 16;
 const DEEPEST_CONSTANT: u32 = 32;
 
+/// What the size of `ty` is multiplied by: `vscale` for a scalable vector, else 1.
+pub(super) fn scale_of(ty: Type, vscale: u32) -> u32 {
+    if ty.lanes.is_some_and(|lanes| lanes.scalable) { vscale } else { 1 }
+}
+
 pub(super) fn lane_count(ty: Type, vscale: u32) -> Option<u32> {
-    let lanes = ty.lanes.map_or(Some(1), |lanes| lanes.min.checked_mul(if lanes.scalable { vscale } else { 1 }));
+    let lanes = ty.lanes.map_or(1, |lanes| lanes.min).checked_mul(scale_of(ty, vscale));
     lanes.filter(|&lanes| (1..=MOST_CELLS).contains(&(lanes as usize)))
 }
 
@@ -63,8 +68,7 @@ pub(super) fn gep_scales(
         if position > 0 {
             ty = context.member(ty, 0)?.0;
         }
-        let factor = if ty.lanes.is_some_and(|lanes| lanes.scalable) { vscale } else { 1 };
-        scales.push((context.alloc_size(ty).wrapping_mul(factor.into()), false));
+        scales.push((context.alloc_size(ty).wrapping_mul(scale_of(ty, vscale).into()), false));
     }
     Some(scales)
 }

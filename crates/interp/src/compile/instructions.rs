@@ -1,6 +1,6 @@
 //! Steps for each kind of instruction.
 
-use super::constants::{gep_scales, leaves};
+use super::constants::{gep_scales, leaves, scale_of};
 use super::{Compiler, concatenated, overlaid};
 use crate::code::{Action, Edge, Move, Slot, Term};
 use crate::lanes::LaneOp;
@@ -43,8 +43,8 @@ impl Compiler<'_, '_> {
             Op::Load(access) => self.plain_access(value, access, operands[0], None),
             Op::Store(access) => self.plain_access(value, access, operands[1], Some(operands[0])),
             &Op::Alloca { element, .. } => {
-                let vscale = if element.lanes.is_some_and(|lanes| lanes.scalable) { self.linker.vscale } else { 1 };
-                self.emit(value, Action::Alloca(function.context.alloc_size(element).saturating_mul(vscale.into())))
+                let scale = scale_of(element, self.linker.vscale);
+                self.emit(value, Action::Alloca(function.context.alloc_size(element).saturating_mul(scale.into())))
             }
             Op::Call(call) => self.call(value, call),
             Op::Invoke(call) => {

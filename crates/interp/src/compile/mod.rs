@@ -161,17 +161,10 @@ impl<'a> Compiler<'a, '_> {
 
 /// The register of one lane of two vectors laid end to end.
 fn concatenated(first: Slot, second: Slot, lane: u32) -> Option<u32> {
-    match lane.checked_sub(first.len) {
-        None => Some(first.start + lane),
-        Some(lane) => (lane < second.len).then(|| second.start + lane),
-    }
+    first.register(lane).or_else(|| second.register(lane - first.len))
 }
 
 /// The register of one lane of `whole`, after `part` is put into it at `start`.
 fn overlaid(whole: Slot, part: Slot, start: u32, lane: u32) -> Option<u32> {
-    Some(
-        lane.checked_sub(start)
-            .filter(|&inner| inner < part.len)
-            .map_or(whole.start + lane, |inner| part.start + inner),
-    )
+    lane.checked_sub(start).and_then(|inner| part.register(inner)).or(Some(whole.start + lane))
 }

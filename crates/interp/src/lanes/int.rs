@@ -100,7 +100,7 @@ pub(super) fn intrinsic(intrinsic: Intrinsic, kind: Kind, result: Kind, a: u128,
         BitReverse => a.reverse_bits() >> unused_bits,
         BSwap => a.swap_bytes() >> unused_bits,
         CtPop => a.count_ones().into(),
-        Ctlz => (a.leading_zeros() - unused_bits).into(),
+        Ctlz => a.leading_zeros().saturating_sub(unused_bits).into(),
         Cttz => a.trailing_zeros().min(kind.bits).into(),
         FShl | FShr => {
             let amount = (c % u128::from(kind.bits)) as u32;

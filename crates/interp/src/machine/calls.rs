@@ -3,7 +3,7 @@
 use super::vector::is_active;
 use super::{Event, Machine};
 use crate::cell::{Cell, Class, Kind};
-use crate::code::{Program, Step, Target};
+use crate::code::{Program, Slot, Step, Target};
 use crate::lanes;
 use crate::memory::{Place, RETURNED_OBJECTS};
 use crate::random::mix;
@@ -42,7 +42,7 @@ impl Machine {
             if !is_active(step.operands[steps.len()], lane, registers)? {
                 continue;
             }
-            let argument = |(slot, &(growth, kind)): (&crate::code::Slot, &(i64, Kind))| {
+            let argument = |(slot, &(growth, kind)): (&Slot, &(i64, Kind))| {
                 let cell = registers[slot.at(lane)];
                 Cell {
                     bits: kind.wrap((cell.bits as i128).wrapping_add(i128::from(growth) * i128::from(lane))),

@@ -2,10 +2,11 @@
 
 mod access;
 mod calls;
+mod intrinsics;
 mod vector;
 
 use crate::cell::{Cell, Kind, State};
-use crate::code::{Action, Code, Edge, Move, Program, Slot, Step};
+use crate::code::{Action, Edge, Move, Program, Slot, Step};
 use crate::lanes::{self, Rounding, Typing};
 use crate::memory::{Contents, Data, Memory, Object, Place};
 use crate::random::Random;
@@ -156,7 +157,7 @@ impl Machine {
     }
 
     fn run(&mut self, program: &Program, function: u32, registers: &mut [Cell]) -> Result<Vec<Cell>, Stop> {
-        let code: &Code = &program.functions[function as usize];
+        let code = &program.functions[function as usize];
         let mut next = code.block_starts[code.function.entry().index()] as usize;
         loop {
             let step = &code.steps[next];
@@ -218,7 +219,8 @@ impl Machine {
             Action::Select => {
                 for lane in 0..result.len {
                     let condition = registers[operands[0].at(lane)];
-                    let chosen = registers[operands[2 - condition.bits as usize].at(lane)].tainted_by(condition);
+                    let choice = if condition.bits == 0 { operands[2] } else { operands[1] };
+                    let chosen = registers[choice.at(lane)].tainted_by(condition);
                     let is_poison = lanes::breaks_fast_math(step.flags, step.kind, chosen.bits);
                     registers[result.at(lane)] = if is_poison { Cell::POISON } else { chosen };
                 }

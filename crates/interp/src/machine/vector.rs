@@ -1,12 +1,10 @@
-//! Operations across lanes, and the intrinsics that have no step of their own.
+//! Operations across lanes: masks, explicit lengths, casts and reductions.
 
 use super::{Machine, defined};
 use crate::cell::Cell;
-use crate::code::{Program, Slot, Step};
+use crate::code::{Slot, Step};
 use crate::lanes::{self, LaneOp};
-use crate::random::mix;
 use crate::stop::Stop;
-use vplay_ir::Intrinsic;
 
 pub(super) fn lane_index(index: Cell, vector: Slot) -> Option<u32> {
     index.defined().filter(|&index| index < vector.len.into()).map(|index| index as u32)
@@ -40,14 +38,6 @@ pub(super) fn regroup(step: &Step, registers: &mut [Cell]) {
     }
 }
 
-/// Sets each lane of the result from the registers as they were.
-fn map_lanes(step: &Step, registers: &mut [Cell], cell: &dyn Fn(u32, &[Cell]) -> Cell) {
-    for lane in 0..step.result.len {
-        let cell = cell(lane, registers);
-        registers[step.result.at(lane)] = Cell { bits: step.kind.wrap(cell.bits as i128), ..cell };
-    }
-}
-
 impl Machine {
     pub(super) fn reduce(&mut self, step: &Step, op: LaneOp, registers: &[Cell]) -> Result<Cell, Stop> {
         let &[start, vector, mask, length] = &step.operands[..] else { return Err(Stop::Unsupported) };
@@ -63,106 +53,5 @@ impl Machine {
             }
         }
         Ok(total.unwrap_or(Cell::POISON))
-    }
-
-    pub(super) fn intrinsic(
-        &mut self,
-        program: &Program,
-        step: &Step,
-        intrinsic: Intrinsic,
-        pointer_bits: [u32; 2],
-        registers: &mut [Cell],
-    ) -> Result<(), Stop> {
-        use Intrinsic::*;
-        let (operands, lanes) = (&step.operands, step.result.len);
-        let scalar = |at: usize| registers[operands[at].at(0)];
-        let get = |registers: &[Cell], at: usize, lane: u32| registers[operands[at].at(lane)];
-        let masked = |cell: Cell, mask: Cell| if mask.defined() == Some(1) { cell } else { Cell::POISON };
-        let result = match intrinsic {
-            Assume if scalar(0).defined() == Some(1) => return Ok(()),
-            Assume => return Err(Stop::Undefined("assumes what is false")),
-            MemCpy | MemMove | MemSet => return self.fill(step, intrinsic, pointer_bits, registers),
-            HistogramAdd => return self.histogram(step, pointer_bits[0], registers),
-            WorkItemIdX | WorkItemIdY | WorkItemIdZ | WorkGroupIdX | WorkGroupIdY | WorkGroupIdZ => {
-                Cell::of((mix(self.memory.data.seed, intrinsic as u64) % 4).into())
-            }
-            GetVectorLength => {
-                let most = scalar(1).bits * if scalar(2).bits == 1 { program.vscale.into() } else { 1 };
-                let left = scalar(0).bits;
-                // RISC-V may share the last two iterations' lanes evenly.
-                let shares = left > most && left < 2 * most && self.memory.data.seed & 1 == 1;
-                Cell::of(if shares { left.div_ceil(2) } else { left.min(most) }).tainted_by(scalar(0))
-            }
-            CttzElts => {
-                let cells = &registers[operands[0].range()];
-                match cells.iter().position(|cell| cell.defined() != Some(0)) {
-                    Some(first) => Cell::of(first as u128).tainted_by(cells[first]),
-                    None if scalar(1).bits == 1 => Cell::POISON,
-                    None => Cell::of(cells.len() as u128),
-                }
-            }
-            ExtractLastActive => {
-                match registers[operands[1].range()].iter().rposition(|cell| cell.defined() != Some(0)) {
-                    Some(last) => get(registers, 0, last as u32).tainted_by(get(registers, 1, last as u32)),
-                    None => scalar(2),
-                }
-            }
-            _ => {
-                let cell: &dyn Fn(u32, &[Cell]) -> Cell = match intrinsic {
-                    ActiveLaneMask => &|lane, registers| {
-                        let (base, end) = (get(registers, 0, 0), get(registers, 1, 0));
-                        Cell::of((base.bits.saturating_add(lane.into()) < end.bits).into())
-                            .tainted_by(base)
-                            .tainted_by(end)
-                    },
-                    // Which lane receives which inputs is unspecified.
-                    PartialReduceAdd => &|lane, registers| {
-                        let inputs = (lane..operands[1].len).step_by(lanes as usize).map(|at| get(registers, 1, at));
-                        inputs.fold(get(registers, 0, lane), |sum, input| Cell {
-                            bits: sum.bits.wrapping_add(input.bits),
-                            ..sum.tainted_by(input)
-                        })
-                    },
-                    VectorSpliceRight => &|lane, registers| match (get(registers, 2, 0).defined(), lane) {
-                        (Some(back), _) if back <= lane.into() => get(registers, 1, lane - back as u32),
-                        (Some(back), _) if back <= lanes.into() => get(registers, 0, lanes + lane - back as u32),
-                        _ => Cell::POISON,
-                    },
-                    VpMerge => {
-                        let length = active_length(operands[3], lanes, registers)?;
-                        &move |lane, registers| match get(registers, 0, lane) {
-                            _ if lane >= length => get(registers, 2, lane),
-                            mask => get(registers, if mask.bits == 1 { 1 } else { 2 }, lane).tainted_by(mask),
-                        }
-                    }
-                    VpReverse => {
-                        let length = active_length(operands[2], lanes, registers)?;
-                        &move |lane, registers| match length.checked_sub(lane + 1) {
-                            Some(source) => masked(get(registers, 0, source), get(registers, 1, lane)),
-                            None => Cell::POISON,
-                        }
-                    }
-                    VpSplice => {
-                        let first = i64::from(active_length(operands[4], lanes, registers)?);
-                        let second = active_length(operands[5], lanes, registers)?;
-                        let offset = i64::from(scalar(2).bits as i32);
-                        &move |lane, registers| {
-                            let source = i64::from(lane) + if offset < 0 { first + offset } else { offset };
-                            let cell = match () {
-                                () if lane >= second || !(-first..first).contains(&offset) => Cell::POISON,
-                                () if source < first => get(registers, 0, source as u32),
-                                () => get(registers, 1, (source - first) as u32),
-                            };
-                            masked(cell, get(registers, 3, lane))
-                        }
-                    }
-                    _ => return Err(Stop::Unsupported),
-                };
-                map_lanes(step, registers, cell);
-                return Ok(());
-            }
-        };
-        map_lanes(step, registers, &|_, _| result);
-        Ok(())
     }
 }

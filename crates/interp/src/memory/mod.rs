@@ -1,59 +1,18 @@
 //! Memory: objects far apart in one address space, with what is known about each byte.
 
 mod data;
+mod expected;
 mod object;
+mod place;
 
 pub(crate) use data::{Data, Style};
 pub(crate) use object::{Contents, Marks, Object, cover};
+pub(crate) use place::{FIRST_ARGUMENT_OBJECT, MOST_OBJECTS, POOL_OBJECTS, Place, RETURNED_OBJECTS, SYSTEM_OBJECT};
 
 use crate::cell::{Cell, Kind, State};
 use crate::code::Promises;
 use crate::stop::Stop;
 use alloc::vec::Vec;
-
-/// Objects 1 to this are what pointers found in memory point into. Object 0 is null's.
-pub(crate) const POOL_OBJECTS: u32 = 16;
-/// The objects that external functions return, in turn.
-pub(crate) const RETURNED_OBJECTS: core::ops::Range<u32> = POOL_OBJECTS + 1..SYSTEM_OBJECT;
-/// A GPU's dispatch packet and implicit arguments.
-pub(crate) const SYSTEM_OBJECT: u32 = 25;
-/// Arguments' objects follow, then the globals, then the stack.
-pub(crate) const FIRST_ARGUMENT_OBJECT: u32 = SYSTEM_OBJECT + 1;
-/// As many as 32-bit pointers can tell apart.
-pub(crate) const MOST_OBJECTS: u32 = 1 << 10;
-
-/// An address, as an object and an offset from the middle of that object's range.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Place {
-    pub object: u32,
-    pub offset: i64,
-}
-
-impl Place {
-    /// The bits of an address that lie within one object: enough, in 64, for any 32-bit index of a wide element.
-    fn offset_bits(pointer_bits: u32) -> u32 {
-        if pointer_bits == 32 { 22 } else { 44 }
-    }
-
-    pub fn of(address: u64, pointer_bits: u32) -> Place {
-        let bits = Place::offset_bits(pointer_bits);
-        Place { object: (address >> bits) as u32, offset: (address & ((1 << bits) - 1)) as i64 - (1 << (bits - 1)) }
-    }
-
-    pub fn address(self, pointer_bits: u32) -> u64 {
-        let bits = Place::offset_bits(pointer_bits);
-        ((u64::from(self.object) << bits) + (1 << (bits - 1))).wrapping_add_signed(self.offset)
-            & u64::MAX >> (64 - pointer_bits)
-    }
-
-    pub fn start(object: u32) -> Place {
-        Place { object, offset: 0 }
-    }
-
-    pub fn plus(self, bytes: i64) -> Place {
-        Place { offset: self.offset.wrapping_add(bytes), ..self }
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct Memory {
@@ -201,57 +160,5 @@ impl Memory {
         }
         cover(&mut object.addressable, place.offset..place.offset + 1);
         true
-    }
-
-    /// Keeps what the original wrote as the expected result, and puts the initial contents back.
-    pub fn confine(&mut self) {
-        self.is_confined = true;
-        self.objects.truncate(self.stack as usize);
-        for byte in self.objects.iter_mut().flat_map(|object| &mut object.pages).flat_map(|page| &mut page.1) {
-            if byte.marks.contains(Marks::WRITTEN) {
-                byte.marks.set(Marks::ANYTHING, byte.marks.intersects(Marks::UNDEF | Marks::POISON));
-                byte.marks = (byte.marks - Marks::WRITTEN - Marks::UNDEF - Marks::POISON) | Marks::EXPECTED;
-                byte.expected = byte.value;
-            }
-        }
-    }
-
-    /// Each byte that does not hold what the original left there, in order.
-    pub fn changed_places(&self) -> Vec<Place> {
-        let mut places = Vec::new();
-        for (object, index) in self.objects.iter().zip(0..self.stack) {
-            for (start, bytes) in &object.pages {
-                for (byte, offset) in bytes.iter().zip(*start..) {
-                    let value = if byte.marks.contains(Marks::WRITTEN) { byte.value } else { byte.initial };
-                    let is_known = byte.marks.intersects(Marks::WRITTEN | Marks::KNOWN);
-                    let agrees =
-                        is_known && value == byte.expected && !byte.marks.intersects(Marks::UNDEF | Marks::POISON);
-                    if byte.marks.contains(Marks::EXPECTED) && !byte.marks.contains(Marks::ANYTHING) && !agrees {
-                        places.push(Place { object: index, offset });
-                    }
-                }
-            }
-        }
-        places
-    }
-
-    /// The floating-point number that the original stored over `place`, as its start and kind.
-    pub fn float_over(&mut self, place: Place) -> Option<(Place, Kind)> {
-        (0..8).find_map(|back| {
-            let kind = Kind::float(self.objects[place.object as usize].byte(place.offset - back).float?);
-            (back < kind.bytes().into()).then_some((place.plus(-back), kind))
-        })
-    }
-
-    /// What the original left at `place`.
-    pub fn expected(&mut self, place: Place, kind: Kind) -> Cell {
-        let mut bytes = self.peek(place, kind, None, false).bits.to_le_bytes();
-        for (out, offset) in bytes[..kind.bytes() as usize].iter_mut().zip(place.offset..) {
-            let byte = self.objects[place.object as usize].byte(offset);
-            if byte.marks.contains(Marks::EXPECTED) {
-                *out = byte.expected;
-            }
-        }
-        Cell::of(kind.wrap(i128::from_le_bytes(bytes)))
     }
 }

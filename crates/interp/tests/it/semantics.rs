@@ -8,6 +8,7 @@ fn evaluate(ty: &str, code: &str, vscale: u32) -> String {
     let module = parse(&format!(
         "@table = constant [4 x i32] [i32 1, i32 2, i32 3, i32 4]\n@last = constant ptr getelementptr (i32, ptr @table, i64 3)\n\
          define {ty} @f() {{\n{}\n%r = {last}\nret {ty} %r\n}}\n\
+         define i32 @wide() {{\nret i32 -1\n}}\n\
          define i32 @endless(i32 %n) {{\n%r = call i32 @endless(i32 %n)\nret i32 %r\n}}\ndeclare float @hypotf(float, float)",
         setup.replace("; ", "\n")
     ));
@@ -120,6 +121,18 @@ fn undefined_behaviour_stops_the_run() {
             ),
             ("i32", "call i32 @endless(i32 0)", "limit"),
             ("i8", "%x = fneg fp128 poison; add i8 0, 0", "cannot be interpreted"),
+        ],
+    );
+}
+
+#[test]
+fn a_callee_may_return_more_bits_than_the_call_expects() {
+    expect(
+        1,
+        &[
+            ("i8", "%c = call i1 @wide(); select i1 %c, i8 3, i8 4", "3"),
+            ("i8", "%c = call i1 @fabsf(float 1.0); select i1 %c, i8 3, i8 4", "3"),
+            ("i8", "%x = call i8 @wide(); call i8 @llvm.ctlz.i8(i8 %x, i1 false)", "0"),
         ],
     );
 }
