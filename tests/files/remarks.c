@@ -4,7 +4,7 @@
 // has: four_apart: passed [Vectorized]: vectorized loop (vectorization width: 4, interleaved count: 1)
 // has: may_overlap: beyond-llvm
 // has: may_overlap: missed
-// has: calls: missed
+// has: calls: missed [CantVectorizeLibcall]: loop not vectorized: the call of `log_it`
 void log_it(int);
 
 void carried(float *a, float *restrict b, long n) {

@@ -71,10 +71,19 @@ impl Program {
             let unit = Unit::default();
             let run = unit.run(self, module, parsed, options, keep)?;
             match emit {
-                Emit::Remarks => all_remarks(&run).for_each(|(_, remark)| self.write_remark(&mut out, &run, &remark)),
-                Emit::Dot => (0..run.loops.len())
-                    .flat_map(|index| plans::shown(&run, index))
-                    .for_each(|shown| shown.draw(&mut dot)),
+                Emit::Remarks => {
+                    for (_, remark) in all_remarks(&run) {
+                        self.write_remark(&mut out, &run, &remark);
+                        for label in &remark.labels {
+                            _ = writeln!(out, "  {}{}", self.place(label.span), label.message);
+                        }
+                    }
+                }
+                Emit::Dot => {
+                    for index in 0..run.loops.len() {
+                        plans::shown(&run, index).iter().for_each(|shown| shown.draw(&mut dot));
+                    }
+                }
                 _ => (0..run.loops.len()).for_each(|index| self.write_plans(&mut out, &run, index, emit)),
             }
             if out.len() + dot.bytes() > MAX_LISTING_BYTES {
@@ -99,23 +108,14 @@ impl Program {
         };
         let (place, function) = (self.place(remark.span), &run.parsed.signature.name);
         _ = writeln!(out, "{place}{function}: {kind} [{}]: {}", remark.code, remark.message);
-        for label in &remark.labels {
-            _ = writeln!(out, "  {}{}", self.place(label.span), label.message);
-        }
     }
 
     fn write_plans(&self, out: &mut String, run: &Run, index: usize, emit: Emit) {
-        let (outcome, shown) = (&run.loops[index], plans::shown(run, index));
-        let gap = if out.is_empty() { "" } else { "\n" };
-        _ = write!(out, "{gap}; ");
-        outcome
-            .remarks
-            .iter()
-            .take(1)
-            .for_each(|remark| self.write_remark(out, run, &Remark { labels: [].into(), ..remark.clone() }));
-        for shown in &shown {
+        *out += if out.is_empty() { "; " } else { "\n; " };
+        self.write_remark(out, run, &run.loops[index].remarks[0]);
+        for shown in plans::shown(run, index) {
             if emit == Emit::Vplan {
-                *out += &shown.notation().print(shown.plan).text;
+                *out += &shown.printed().text;
             }
             for step in shown.history() {
                 let (state, text) = if step.changed { ("", step.text.as_str()) } else { (" (unchanged)", "") };

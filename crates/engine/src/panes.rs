@@ -1,11 +1,11 @@
 //! Turns printed functions and plans into panes, whose links count in the caller's units.
 
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use vplay_ir::print::{self, Local};
 use vplay_ir::{self as ir, Cfg, Context, Dominators, Entity, Function, Lane, Loops, Origin, SideTable, Type};
 use vplay_vplan::LoopOutcome;
-use vplay_vplan::plan::RecipeId;
 
 use crate::plans::Shown;
 use crate::source::Offsets;
@@ -20,13 +20,14 @@ pub(crate) fn type_text(context: &Context, ty: Type) -> String {
 /// The blocks of the vector loops; of all loops if there is none.
 pub(crate) fn loop_blocks(function: &Function, outcomes: &[LoopOutcome]) -> SideTable<ir::Block, bool> {
     let mut inside = SideTable::default();
-    let mut in_vector_loops =
-        outcomes.iter().flat_map(|outcome| &outcome.vector).flat_map(|vector| &vector.blocks).peekable();
-    if in_vector_loops.peek().is_none() {
+    let vector_loops: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.vector.as_ref()).collect();
+    if vector_loops.is_empty() {
         let loops = Loops::of(function, &Cfg::of(function), &Dominators::of(function));
         function.blocks().for_each(|block| inside[block] = loops.loop_of(block).is_some());
     }
-    in_vector_loops.for_each(|&block| inside[block] = true);
+    for vector in vector_loops {
+        vector.blocks.iter().for_each(|&block| inside[block] = true);
+    }
     inside
 }
 
@@ -68,15 +69,9 @@ impl Program {
     pub(crate) fn plan_pane(&self, plans: &[Shown]) -> Pane {
         let mut pane = Pane::default();
         for shown in plans {
-            let (plan, printed) = (shown.plan, shown.notation().print(shown.plan));
+            let (plan, printed) = (shown.plan, shown.printed());
             let offsets = Offsets::of(&printed.text, self.positions()).after(&pane.text, self.positions());
-            let recipe = |&(span, recipe): &(ir::Span, RecipeId)| {
-                self.item(&offsets, span, Origin { recipe: Some(plan.public_id(recipe)), ..plan[recipe].origin })
-            };
-            let instruction = |&(span, value): &(ir::Span, ir::Value)| {
-                self.item(&offsets, span, shown.subject.function[value].origin)
-            };
-            pane.items.extend(printed.recipes.iter().map(recipe).chain(printed.instructions.iter().map(instruction)));
+            pane.items.extend(printed.origins.iter().map(|&(span, origin)| self.item(&offsets, span, origin)));
             let first_value = pane.mentions.iter().map(|mention| mention.value + 1).max().unwrap_or(0);
             pane.mentions.extend(printed.mentions.iter().map(|mention| Mention {
                 span: offsets.span(mention.span),
@@ -91,7 +86,7 @@ impl Program {
             }));
             pane.text += &printed.text;
         }
-        pane.items.sort_unstable_by_key(|item| item.span.start);
+
         pane
     }
 

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use vplay_ir::Entity;
 use vplay_ir::print::Names;
 use vplay_vplan::cost::CostModel;
-use vplay_vplan::plan::{BlockId, Notation, Plan};
+use vplay_vplan::plan::{BlockId, Notation, Plan, PrintedPlan};
 use vplay_vplan::{self as vplan, Subject, view};
 
 use crate::panes::type_text;
@@ -16,10 +16,13 @@ use crate::source::Source;
 use crate::{Graph, GraphBlock, GraphEdge, GraphRecipe, GraphRegion, Operand, Recipe, RecipeValue, Step};
 
 /// A plan that was kept, with what it takes to print it.
+#[derive(Clone, Copy)]
 pub(crate) struct Shown<'a> {
     pub plan: &'a Plan,
     pub subject: Subject<'a>,
-    names: Cow<'a, Names>,
+    names: &'a Names,
+    /// An epilogue's plan comes printed.
+    printed: Option<&'a PrintedPlan>,
     steps: &'a [vplan::Step],
 }
 
@@ -31,11 +34,11 @@ pub(crate) fn shown<'a>(run: &'a Run, index: usize) -> Vec<Shown<'a>> {
         let candidate = if vector.is_reordered { source.reordered.as_ref()? } else { source.verdict.as_ref().ok()? };
         let subject = analysis.subject(run.scalar, candidate);
         let main =
-            Shown { plan: vector.plan.as_ref()?, subject, names: Cow::Borrowed(run.names()), steps: &vector.history };
-        let epilogue = vector.epilogue.as_ref().and_then(|epilogue| epilogue.plan.as_ref()).map(|(plan, function)| {
-            Shown { plan, subject: Subject { function, ..subject }, names: Cow::Owned(Names::of(function)), steps: &[] }
-        });
-        Some([main].into_iter().chain(epilogue).collect())
+            Shown { plan: vector.plan.as_ref()?, subject, names: run.names(), printed: None, steps: &vector.history };
+        let epilogue = vector.epilogue.as_ref().and_then(|epilogue| epilogue.plan.as_ref());
+        let mut both = alloc::vec![main];
+        both.extend(epilogue.map(|(plan, printed)| Shown { plan, printed: Some(printed), steps: &[], ..main }));
+        Some(both)
     };
     both().unwrap_or_default()
 }
@@ -47,12 +50,16 @@ pub(crate) fn dot(plans: &[Shown]) -> String {
 }
 
 impl Shown<'_> {
-    pub fn notation(&self) -> Notation<'_> {
-        Notation { function: self.subject.function, names: &self.names, candidate: self.subject.candidate }
+    fn notation(&self) -> Notation<'_> {
+        Notation { function: self.subject.function, names: self.names, candidate: self.subject.candidate }
+    }
+
+    pub fn printed(&self) -> Cow<'_, PrintedPlan> {
+        self.printed.map_or_else(|| Cow::Owned(self.notation().print(self.plan)), Cow::Borrowed)
     }
 
     pub fn draw(&self, dot: &mut view::Dot) {
-        dot.add(&self.subject.function.signature.name, &view::Graph::of(self.plan, self.notation()));
+        dot.add(&self.subject.function.signature.name, &view::Graph::of(self.plan, &self.printed()));
     }
 
     pub fn history(&self) -> Vec<Step> {
@@ -66,7 +73,7 @@ impl Shown<'_> {
     }
 
     pub fn recipes(&self, source: &Source) -> Vec<Recipe> {
-        let (plan, printed) = (self.plan, self.notation().print(self.plan));
+        let (plan, printed) = (self.plan, self.printed());
         let model = CostModel::new(self.subject);
         let operand = |operand: view::OperandFacts| Operand {
             text: operand.text.into(),
@@ -99,7 +106,7 @@ impl Shown<'_> {
     }
 
     pub fn graph(&self) -> Graph {
-        let (drawn, mut graph) = (view::Graph::of(self.plan, self.notation()), Graph::default());
+        let (drawn, mut graph) = (view::Graph::of(self.plan, &self.printed()), Graph::default());
         let id = |block: BlockId| block.index() as u32;
         for node in drawn.nodes {
             let (name, parent) = (node.name, node.parent.map(id));

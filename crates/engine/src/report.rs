@@ -44,8 +44,12 @@ impl Program {
         }
         if let Some(main) = shown.first() {
             report.history = main.history();
-            report.graph = if wants(View::Graph) { main.graph() } else { report.graph };
-            report.dot = if wants(View::Dot) { plans::dot(&shown) } else { report.dot };
+            if wants(View::Graph) {
+                report.graph = main.graph();
+            }
+            if wants(View::Dot) {
+                report.dot = plans::dot(&shown);
+            }
         }
         if wants(View::Ir) {
             report.ir = self.function_pane(run.scalar, &loop_blocks(run.scalar, &[]));
@@ -94,7 +98,7 @@ impl Program {
             message: remark.message,
             labels: self.source.labels(&remark.labels),
         };
-        all_remarks(run).map(convert).collect()
+        all_remarks(run).into_iter().map(convert).collect()
     }
 }
 
@@ -104,14 +108,13 @@ pub(crate) fn factors(outcome: &LoopOutcome) -> (ElementCount, u32) {
 }
 
 /// Each loop's remarks with its index, then preparation's.
-pub(crate) fn all_remarks(run: &Run) -> impl Iterator<Item = (Option<u32>, vplan::Remark)> {
-    let of_loops = run
-        .loops
-        .iter()
-        .zip(0..)
-        .flat_map(|(outcome, index)| outcome.remarks.iter().map(move |remark| (Some(index), remark.clone())));
-    let note = |ir::Diagnostic { code, span, message, labels, .. }| {
-        (None, vplan::Remark { kind: vplan::RemarkKind::Analysis, code, span, message, labels })
-    };
-    of_loops.chain(run.notes.iter().cloned().map(note))
+pub(crate) fn all_remarks(run: &Run) -> Vec<(Option<u32>, vplan::Remark)> {
+    let mut remarks = Vec::new();
+    for (outcome, index) in run.loops.iter().zip(0..) {
+        remarks.extend(outcome.remarks.iter().map(|remark| (Some(index), remark.clone())));
+    }
+    for ir::Diagnostic { code, span, message, labels, .. } in run.notes.iter().cloned() {
+        remarks.push((None, vplan::Remark { kind: vplan::RemarkKind::Analysis, code, span, message, labels }));
+    }
+    remarks
 }

@@ -3,14 +3,14 @@
 use alloc::vec::Vec;
 
 use vplay_amdgpu::{self as amdgpu, SliceOptions};
-use vplay_ir::Function;
 use vplay_ir::print::Names;
+use vplay_ir::{Function, verify};
 
 use crate::panes::type_text;
 use crate::source::Source;
 use crate::{LargePhi, Options, Slice, SliceMode};
 
-pub(crate) const DEFAULT_THRESHOLD: u32 = 32;
+const DEFAULT_THRESHOLD: u32 = 32;
 
 pub(crate) fn slice(function: &mut Function, options: &Options) -> Vec<amdgpu::LargePhi> {
     let mode = match options.slice {
@@ -19,7 +19,9 @@ pub(crate) fn slice(function: &mut Function, options: &Options) -> Vec<amdgpu::L
         SliceMode::Off => amdgpu::SliceMode::Off,
     };
     let threshold_bits = options.slice_threshold.unwrap_or(DEFAULT_THRESHOLD);
-    amdgpu::break_large_phis(function, SliceOptions { mode, threshold_bits })
+    let phis = amdgpu::break_large_phis(function, SliceOptions { mode, threshold_bits });
+    debug_assert_eq!(verify::function(function), [], "slicing broke the function");
+    phis
 }
 
 /// `names` are those of the function before slicing.

@@ -8,6 +8,7 @@ use crate::remark::Remark;
 use crate::vectorize::{Settings, Tail};
 use crate::{Subject, cost};
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 use vplay_ir::ElementCount;
 use vplay_target::{Architecture, TailMaskStyle};
@@ -33,7 +34,7 @@ impl<'a> Planner<'a, '_> {
             Some(vf) => self.plan_asked(vf, folds, asked_uf, recorder)?,
             None => self.plan_cheapest(folds, asked_uf, recorder)?,
         };
-        let most_uf = (self.most_lanes() / self.lanes(plan.vf())).clamp(1, 16) as u32;
+        let most_uf = (self.safe_lanes() / self.subject.most_lanes_in(plan.vf())).clamp(1, 16) as u32;
         let uf = match asked_uf {
             _ if plan.remainder == Remainder::Folded(TailMaskStyle::ExplicitVectorLength) => 1,
             Some(uf) => uf.min(most_uf),
@@ -59,7 +60,7 @@ impl<'a> Planner<'a, '_> {
         }
     }
 
-    fn note(&mut self, code: &'static str, message: alloc::string::String) {
+    fn note(&mut self, code: &'static str, message: String) {
         self.remarks.push(Remark::analysis(code, self.subject.span(), message));
     }
 
@@ -80,9 +81,7 @@ impl<'a> Planner<'a, '_> {
                 "its metadata turns vectorization off; a fixed VF overrides that",
             ));
         }
-        if self.saves_size()
-            && !(candidate.analysis.memory.checks.is_empty() && candidate.analysis.assumptions.is_empty())
-        {
+        if self.saves_size() && candidate.needs_checks() {
             return Err(Remark::refusal(
                 "CantVersionLoopWithOptForSize",
                 span,
@@ -100,7 +99,7 @@ impl<'a> Planner<'a, '_> {
             None => "the scalar loop must take its exit",
             _ if !candidate.early_exits.is_empty() => "it has an early exit",
             _ if !is_asked
-                && candidate.count.max_backedges < asked_lanes.min(self.most_lanes()).min(cost::SHORT_LOOP) - 1 =>
+                && candidate.count.max_backedges < asked_lanes.min(self.safe_lanes()).min(cost::SHORT_LOOP) - 1 =>
             {
                 self.note(
                     "LowTripCount",
@@ -113,7 +112,7 @@ impl<'a> Planner<'a, '_> {
                     && self.subject.target.prefers_tail_folding()
                     && candidate.hints.folds_tail.is_none();
                 let leaves_a_tail = || {
-                    let widest = cost::candidate_vfs(self.subject, self.most_lanes(), false).pop();
+                    let widest = cost::candidate_vfs(self.subject, self.safe_lanes(), false).pop();
                     widest.is_some_and(|vf| vf.scalable || !candidate.count.multiple.is_multiple_of(vf.min.into()))
                 };
                 return is_asked || is_usual || self.saves_size() && leaves_a_tail();
@@ -125,22 +124,19 @@ impl<'a> Planner<'a, '_> {
         false
     }
 
-    fn most_lanes(&self) -> u64 {
+    fn safe_lanes(&self) -> u64 {
         self.subject.candidate.max_safe_lanes().unwrap_or(u64::MAX)
     }
 
-    /// The most lanes that `vf` can turn out to be.
-    fn lanes(&self, vf: ElementCount) -> u64 {
-        u64::from(vf.min * if vf.scalable { self.subject.target.max_vscale().unwrap_or(1) } else { 1 })
+    fn is_safe(&self, vf: ElementCount) -> bool {
+        self.subject.most_lanes_in(vf) <= self.safe_lanes()
     }
 
-    fn limit_in_words(&self) -> alloc::string::String {
-        let by_pragma = self.subject.candidate.hints.safe_lanes == Some(self.most_lanes());
-        format!(
-            "{} allows only {} iterations at once",
-            if by_pragma { "safelen" } else { "a dependence through memory" },
-            self.most_lanes()
-        )
+    fn limit_in_words(&self) -> String {
+        let lanes = self.safe_lanes();
+        let by_pragma = self.subject.candidate.hints.safe_lanes == Some(lanes);
+        let cause = if by_pragma { "safelen" } else { "a dependence through memory" };
+        format!("{cause} allows only {lanes} iteration{} at once", if lanes == 1 { "" } else { "s" })
     }
 
     pub fn request(&self, vf: ElementCount, folds: bool, uf: Option<u32>) -> Request<'a> {
@@ -164,6 +160,18 @@ impl<'a> Planner<'a, '_> {
         }
     }
 
+    /// The scalable VF nearest to `asked` that the target and the safe distance allow, or why there is none.
+    fn nearest_scalable(&self, asked: ElementCount) -> Result<ElementCount, &'static str> {
+        let target = self.subject.target;
+        target.scalable_register_bits().ok_or("the target has no scalable vectors")?;
+        let least = if target.architecture() == Architecture::Aarch64 { 2 } else { 1 };
+        let mut vf = ElementCount::scalable(asked.min.max(least));
+        while !self.is_safe(vf) && vf.min > least {
+            vf.min /= 2;
+        }
+        if self.is_safe(vf) { Ok(vf) } else { Err("at the greatest vscale it would exceed the safe distance") }
+    }
+
     fn plan_asked(
         &mut self,
         asked: ElementCount,
@@ -171,20 +179,14 @@ impl<'a> Planner<'a, '_> {
         uf: Option<u32>,
         recorder: &mut Recorder,
     ) -> Result<Plan, Remark> {
-        let (target, mut vf) = (self.subject.target, asked);
-        if vf.scalable {
-            let least = if target.architecture() == Architecture::Aarch64 { 2 } else { 1 };
-            vf.min = vf
-                .min
-                .min(1 << (self.most_lanes() / self.lanes(ElementCount::scalable(1))).max(1).ilog2().min(6))
-                .max(least);
-            let obstacle = match target.scalable_register_bits() {
-                None => "the target has no scalable vectors",
-                _ if self.lanes(vf) > self.most_lanes() => "at the greatest vscale it would exceed the safe distance",
-                _ => {
+        let mut vf = asked;
+        if asked.scalable {
+            let obstacle = match self.nearest_scalable(asked) {
+                Err(obstacle) => obstacle,
+                Ok(vf) => {
                     let mut attempt = Recorder::new(recorder.steps.is_some());
                     let plan = build::build(self.request(vf, folds, uf), &[vf], &mut attempt)?;
-                    let Some(obstacle) = scalable::obstacle(&plan, target) else {
+                    let Some(obstacle) = scalable::obstacle(&plan, self.subject.target) else {
                         if vf != asked {
                             self.note("VectorizationFactor", format!("VF {asked} is not possible here; using {vf}"));
                         }
@@ -197,8 +199,8 @@ impl<'a> Planner<'a, '_> {
             vf = ElementCount::fixed(asked.min);
             self.note("ScalableVFUnfeasible", format!("VF {asked} is not possible, so {vf} is used: {obstacle}"));
         }
-        if self.lanes(vf) > self.most_lanes() {
-            vf = ElementCount::fixed(1 << self.most_lanes().ilog2());
+        if !self.is_safe(vf) {
+            vf = ElementCount::fixed(1 << self.safe_lanes().ilog2());
             self.note(
                 "VectorizationFactor",
                 format!("VF lowered from {} to {vf}: {}", asked.min, self.limit_in_words()),
@@ -208,8 +210,8 @@ impl<'a> Planner<'a, '_> {
     }
 
     fn plan_cheapest(&mut self, folds: bool, uf: Option<u32>, recorder: &mut Recorder) -> Result<Plan, Remark> {
-        let mut vfs = cost::candidate_vfs(self.subject, self.most_lanes(), folds);
-        vfs.retain(|&vf| self.lanes(vf) <= self.most_lanes());
+        let mut vfs = cost::candidate_vfs(self.subject, self.safe_lanes(), folds);
+        vfs.retain(|&vf| self.is_safe(vf));
         let (mut rest, mut plans) = (&vfs[..], Vec::new());
         while let Some(&first) = rest.first() {
             let plan = build::build(self.request(first, folds, uf), rest, &mut Recorder::default())?;

@@ -1,11 +1,11 @@
 //! Reads and writes a loop's `llvm.loop` metadata.
 
 use alloc::vec::Vec;
-use vplay_ir::{Constant, Context, ElementCount, Function, Metadata, Type, Value};
+use vplay_ir::{Constant, Context, ElementCount, Function, Metadata, Name, Type, Value};
 
 /// What a loop's metadata asks for.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Hints {
+pub(crate) struct Hints {
     /// `vectorize.enable`, or `false` from `disable_nonforced`.
     pub enable: Option<bool>,
     /// `vectorize.width`.
@@ -21,10 +21,10 @@ pub struct Hints {
 }
 
 /// The operands of the loop id on `branch`, each with its name if it is a hint.
-fn entries(function: &Function, branch: Value) -> Vec<(vplay_ir::Name, Metadata)> {
+fn entries(function: &Function, branch: Value) -> Vec<(Name, Metadata)> {
     let context = &function.context;
     let id = function[branch].metadata.get("llvm.loop").and_then(|id| context.node(id));
-    let name = |entry: &Metadata| Some(vplay_ir::Name::new(context.node(entry)?.operand(0)?.as_str()?));
+    let name = |entry: &Metadata| Some(Name::new(context.node(entry)?.operand(0)?.as_str()?));
     id.iter()
         .flat_map(|id| id.operands().skip(1))
         .map(|entry| (name(entry).unwrap_or_default(), entry.clone()))
@@ -54,7 +54,7 @@ impl Hints {
 }
 
 /// The attributes that `llvm.loop.vectorize.followup_*` gives the new loop, if any does.
-fn followups(context: &Context, entries: &[(vplay_ir::Name, Metadata)], role: &str) -> Option<Vec<Metadata>> {
+fn followups(context: &Context, entries: &[(Name, Metadata)], role: &str) -> Option<Vec<Metadata>> {
     let applies = |name: &str| {
         name.strip_prefix("llvm.loop.vectorize.followup_").is_some_and(|which| which == "all" || which == role)
     };

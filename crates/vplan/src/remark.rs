@@ -42,8 +42,8 @@ impl Remark {
         Remark::new(RemarkKind::Missed, code, span, ["loop not vectorized: ", reason].concat())
     }
 
-    pub(crate) fn analysis(code: &'static str, span: Span, message: impl Into<String>) -> Remark {
-        Remark::new(RemarkKind::Analysis, code, span, message.into())
+    pub(crate) fn analysis(code: &'static str, span: Span, message: String) -> Remark {
+        Remark::new(RemarkKind::Analysis, code, span, message)
     }
 
     pub(crate) fn beyond(code: &'static str, span: Span, step: &str) -> Remark {

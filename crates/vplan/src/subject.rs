@@ -2,7 +2,7 @@
 
 use crate::legality::Candidate;
 use vplay_analysis::{Analyses, Scev, Stride};
-use vplay_ir::{Block, Effects, Function, Op, Span, Value};
+use vplay_ir::{Block, Effects, ElementCount, Function, Op, Span, Value};
 use vplay_target::Target;
 
 /// A legal loop in its function, for one target.
@@ -22,37 +22,52 @@ pub struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     /// The loop's blocks, in reverse postorder.
-    pub fn blocks(&self) -> &'a [Block] {
+    pub(crate) fn blocks(&self) -> &'a [Block] {
         &self.analyses.loops[self.candidate.id].blocks
     }
 
     /// The loop's instructions, in program order.
-    pub fn instructions(&self) -> impl Iterator<Item = Value> + use<'a> {
+    pub(crate) fn instructions(&self) -> impl Iterator<Item = Value> + use<'a> {
         let function = self.function;
         self.blocks().iter().flat_map(|&block| function.instructions(block))
     }
 
     /// The loop's place in the source.
-    pub fn span(&self) -> Span {
+    pub(crate) fn span(&self) -> Span {
         self.candidate.span
     }
 
     /// Whether `value` is an instruction of the loop.
-    pub fn defines(&self, value: Value) -> bool {
+    pub(crate) fn defines(&self, value: Value) -> bool {
         self.analyses.loops.defines(self.function, self.candidate.id, value)
     }
 
+    /// The most lanes that `count` can turn out to be.
+    pub(crate) fn most_lanes_in(&self, count: ElementCount) -> u64 {
+        u64::from(count.min * if count.scalable { self.target.max_vscale().unwrap_or(1) } else { 1 })
+    }
+
+    /// Whether LLVM 22 forms interleave groups on this target, with a mask or without.
+    pub(crate) fn llvm_forms_groups(&self, is_masked: bool) -> bool {
+        if is_masked { self.target.forms_masked_interleave_groups() } else { self.target.forms_interleave_groups() }
+    }
+
+    /// Whether `instruction` calls something other than an intrinsic that works lane by lane or is a hint.
+    pub(crate) fn is_opaque_call(&self, instruction: Value) -> bool {
+        let op = &self.function[instruction].op;
+        matches!(op, Op::Call(_)) && !op.intrinsic().is_some_and(|known| known.is_lanewise() || known.is_hint())
+    }
+
     /// Whether an iteration can reach the latch without `instruction`. In an outer loop all lanes branch alike.
-    pub fn is_predicated(&self, instruction: Value) -> bool {
+    pub(crate) fn is_predicated(&self, instruction: Value) -> bool {
         let is_skippable = |block| !self.analyses.dominators.dominates(block, self.candidate.latch);
         !self.candidate.is_outer && self.function.block_of(instruction).is_some_and(is_skippable)
     }
 
     fn needs_its_guard(&self, instruction: Value) -> bool {
         match &self.function[instruction].op {
-            Op::Call(call) => !call.intrinsic.is_some_and(|intrinsic| intrinsic.is_lanewise() || intrinsic.is_hint()),
             Op::Binary(_) => self.function.effects(instruction).contains(Effects::TRAPS),
-            _ => false,
+            _ => self.is_opaque_call(instruction),
         }
     }
 
@@ -63,12 +78,12 @@ impl<'a> Subject<'a> {
     }
 
     /// Whether an instruction that is no load or store can do harm with the operands of a lane that is off.
-    pub fn may_trap(&self, instruction: Value) -> bool {
+    pub(crate) fn may_trap(&self, instruction: Value) -> bool {
         self.needs_its_guard(instruction) && self.candidate.analysis.invariant(instruction).is_none()
     }
 
     /// Whether a load or store must be kept from the lanes that do not reach it.
-    pub fn access_needs_mask(&self, instruction: Value, folds_tail: bool) -> bool {
+    pub(crate) fn access_needs_mask(&self, instruction: Value, folds_tail: bool) -> bool {
         let Some(access) = self.candidate.analysis.access(instruction) else { return true };
         let is_invariant = access.stride == Stride::Invariant;
         if !access.is_store && access.is_dereferenceable && (is_invariant || !folds_tail) {

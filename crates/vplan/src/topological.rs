@@ -6,7 +6,6 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 use smallvec::SmallVec;
 
-#[derive(Clone)]
 pub(crate) struct Graph {
     followers: Vec<SmallVec<[usize; 2]>>,
     waits_for: Vec<u32>,
@@ -23,10 +22,12 @@ impl Graph {
     }
 
     /// Keeps accesses, each a node and whether it writes, in the given order. Only reads may pass one another.
-    pub fn keep_memory_order(&mut self, accesses: impl IntoIterator<Item = (usize, bool)>) {
+    pub fn keep_memory_order(&mut self, accesses: &[(usize, bool)]) {
         let (mut last_write, mut reads) = (None, Vec::new());
-        for (node, writes) in accesses {
-            last_write.into_iter().for_each(|write| self.require(write, node));
+        for &(node, writes) in accesses {
+            if let Some(write) = last_write {
+                self.require(write, node);
+            }
             if writes {
                 reads.drain(..).for_each(|read| self.require(read, node));
                 last_write = Some(node);

@@ -5,11 +5,12 @@ use crate::execute::{Executed, execute};
 use crate::factors::Planner;
 use crate::history::{Recorder, Step};
 use crate::legality::{Candidate, FunctionLoops, SourceLoop, plan_steps_beyond_llvm};
-use crate::plan::{Plan, Remainder};
+use crate::plan::{Notation, Plan, PrintedPlan, Remainder};
 use crate::remark::{Remark, RemarkKind};
 use crate::{Subject, cost, hints, transforms};
 use alloc::format;
 use alloc::vec::Vec;
+use vplay_ir::print::Names;
 use vplay_ir::{Block, Builder, Cfg, ElementCount, Function, Loops, Position, Span};
 
 /// What becomes of the iterations that do not fill a vector.
@@ -44,8 +45,8 @@ pub struct Settings {
 pub struct Epilogue {
     /// Its VF. Its UF is 1.
     pub vf: ElementCount,
-    /// Its plan, if kept, with the function that the plan was built from: the one that has the main vector loop.
-    pub plan: Option<(Plan, Function)>,
+    /// Its plan, if kept. It comes printed, as it speaks of a state of the function that executing it has since changed.
+    pub plan: Option<(Plan, PrintedPlan)>,
 }
 
 /// What a loop became.
@@ -136,14 +137,15 @@ impl<'a> Vectorizer<'a> {
         let (mut plan, uf) = planner.plan(&mut recorder)?;
         let (vf, remainder, request) = (plan.vf(), plan.remainder, planner.request(plan.vf(), false, Some(1)));
         remarks.extend(plan_steps_beyond_llvm(subject, &plan));
-        if !plan.folds_tail() && candidate.count.max_backedges < u64::from(vf.min * uf) - 1 {
+        transforms::unroll(&mut plan, uf, subject, &mut recorder);
+        if !plan.folds_tail() && candidate.count.max_backedges < u64::from(plan.least_step()) - 1 {
             let message = format!(
                 "the vector loop never runs: the loop has at most {} iterations",
                 candidate.count.max_backedges + 1
             );
             remarks.push(Remark::analysis("LowTripCount", subject.span(), message));
         }
-        transforms::unroll(&mut plan, uf, subject, &mut recorder);
+
         let may_resume = settings.vf.is_none()
             && !plan.folds_tail()
             && !candidate.is_outer
@@ -182,11 +184,12 @@ impl<'a> Vectorizer<'a> {
         let Some(scalar_back_edge) = self.scalar.terminator(candidate.latch) else { return executed };
         let marks = [
             (executed.back_edge, "vectorized", !subject.target.is_gpu()),
-            (Some(scalar_back_edge), "epilogue", !has_checks(candidate)),
+            (Some(scalar_back_edge), "epilogue", !candidate.needs_checks()),
         ];
         for (branch, role, disables_runtime_unrolling) in marks {
+            let Some(branch) = branch else { continue };
             let id = hints::id_after_vectorizing(self.scalar, scalar_back_edge, role, disables_runtime_unrolling);
-            branch.into_iter().for_each(|branch| self.output[branch].metadata.set("llvm.loop", id.clone()));
+            self.output[branch].metadata.set("llvm.loop", id);
         }
         executed
     }
@@ -199,7 +202,7 @@ impl<'a> Vectorizer<'a> {
         let mut builder = Builder::new(&mut self.output, end_of_middle);
         let left = builder.named("n.vec.remaining").sub(trips, done);
         // Where the checks failed or did not run, a count of 0 sends control past the epilogue too.
-        let unchecked = if has_checks(candidate) { builder.int(candidate.count.ty, 0) } else { trips };
+        let unchecked = if candidate.needs_checks() { builder.int(candidate.count.ty, 0) } else { trips };
         let edges: Vec<_> =
             predecessors.iter().map(|&from| (from, if from == main.middle { left } else { unchecked })).collect();
         builder.position = Position::after_phis(builder.function, preheader);
@@ -216,15 +219,14 @@ impl<'a> Vectorizer<'a> {
         plan[skeleton.middle].name = "vec.epilog.middle.block".into();
         plan[skeleton.scalar_preheader].name = "vec.epilog.scalar.ph".into();
         transforms::unroll(&mut plan, 1, subject, recorder);
-        let shown = self.settings.keep_plan.then(|| (plan.clone(), self.output.clone()));
+        let shown = self.settings.keep_plan.then(|| {
+            let notation = Notation { function: &self.output, names: &Names::of(&self.output), candidate };
+            (plan.clone(), notation.print(&plan))
+        });
         transforms::lower(&mut plan, false, subject, recorder);
         self.execute(&plan, request.subject);
         Some(Epilogue { vf, plan: shown })
     }
-}
-
-fn has_checks(candidate: &Candidate) -> bool {
-    !candidate.analysis.memory.checks.is_empty() || !candidate.analysis.assumptions.is_empty()
 }
 
 fn passed(vector: &VectorLoop, span: Span) -> Remark {

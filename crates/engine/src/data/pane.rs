@@ -89,6 +89,6 @@ pub struct Block {
     pub name: String,
     /// Its place in the pane's text, from its label to the end of its last line.
     pub span: Span,
-    /// Whether it lies outside the vector loops (outside all loops, if none is vectorized), and so can be folded away.
+    /// Whether it lies outside the main vector loops (outside all loops, if none is vectorized), and so can be folded away.
     pub skeleton: bool,
 }

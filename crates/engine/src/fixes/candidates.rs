@@ -19,7 +19,7 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    fn new(title: impl Into<String>, promise: impl Into<String>) -> Candidate {
+    fn new(title: &str, promise: &str) -> Candidate {
         Candidate {
             title: title.into(),
             promise: promise.into(),
@@ -92,7 +92,7 @@ impl Candidates<'_> {
             Vf::Auto => "Results stay the same, but the cost model or a pragma prefers the scalar loop.",
             _ => "Results stay the same.",
         };
-        let width = |vf| Candidate::new(format!("Set VF to {vf}"), promise).setting(|options| options.vf = Some(vf));
+        let width = |vf| Candidate::new(&format!("Set VF to {vf}"), promise).setting(|options| options.vf = Some(vf));
         [4, 2].into_iter().filter(|&vf| self.options.vf != Vf::Fixed(vf)).map(width).collect()
     }
 
@@ -128,7 +128,7 @@ impl Candidates<'_> {
             if let [name] = &names[..] { name.clone() } else { format!("just one of {}", names.join(", ")) },
         );
         let title = format!("Mark the pointer{} `{word}`", if names.len() == 1 { "" } else { "s" });
-        (is_ascending && !names.is_empty()).then(|| Candidate { insertions, ..Candidate::new(title, promise) })
+        (is_ascending && !names.is_empty()).then(|| Candidate { insertions, ..Candidate::new(&title, &promise) })
     }
 
     fn pragma(&self, clause: &str, promise: &str) -> Option<Candidate> {
@@ -140,6 +140,6 @@ impl Candidates<'_> {
         let lead = if indent.len() == line.len() { String::new() } else { format!("\n{indent}") };
         let pragma = format!("#pragma clang loop {clause}");
         let insertions = vec![(at, format!("{lead}{pragma}\n{indent}"))];
-        Some(Candidate { insertions, ..Candidate::new(format!("Add `{pragma}`"), promise) })
+        Some(Candidate { insertions, ..Candidate::new(&format!("Add `{pragma}`"), promise) })
     }
 }

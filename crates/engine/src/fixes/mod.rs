@@ -2,7 +2,6 @@
 
 mod candidates;
 
-use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::pipeline::{Keep, Run};
@@ -50,7 +49,7 @@ impl Program {
     fn works(&self, candidate: &Candidate, options: &Options, is_better: &dyn Fn(&Run) -> bool) -> bool {
         let changes = &candidate.options;
         let reopened = (!candidate.insertions.is_empty() || changes.fast_math.is_some()).then(|| {
-            let mut text = String::from(self.source.text.as_str());
+            let mut text = self.source.text.clone();
             candidate.insertions.iter().rev().for_each(|(at, inserted)| text.insert_str(*at, inserted));
             let fast_math = changes.fast_math.unwrap_or(self.options.fast_math);
             Program::open(

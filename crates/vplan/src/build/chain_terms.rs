@@ -7,11 +7,11 @@ use vplay_analysis::{Combiner, Link, Recurrence, Step, Weight};
 use vplay_ir::{BinaryOp, Constant, FloatPredicate, HashMap, Op, Type, Value};
 
 /// What each form of `x` in a chain has become.
-pub(super) type Terms<const N: usize> = HashMap<ValueId, [ValueId; N]>;
+type Terms<const N: usize> = HashMap<ValueId, [ValueId; N]>;
 
 impl PlanBuilder<'_> {
     /// `earlier ⊕ later`.
-    pub(super) fn combine(&mut self, combiner: Combiner, earlier: ValueId, later: ValueId) -> ValueId {
+    fn combine(&mut self, combiner: Combiner, earlier: ValueId, later: ValueId) -> ValueId {
         let ty = self.plan[earlier].ty;
         match combiner {
             _ if self.plan.as_constant(earlier) == Some(&combiner.identity(ty)) => later,
@@ -32,12 +32,12 @@ impl Construction<'_> {
     ///
     /// Merges choose between terms as they do between values. `assigned` gives the terms of a choice that is no form of
     /// `x`, and `step` those of every other link.
-    pub(super) fn evaluate_chain<const N: usize>(
+    fn evaluate_chain<const N: usize>(
         &mut self,
         recurrence: &Recurrence,
         initial: [ValueId; N],
-        assigned: impl Fn(&mut PlanBuilder, ValueId) -> [ValueId; N],
-        step: impl Fn(&mut Self, &Link, &Terms<N>) -> [ValueId; N],
+        assigned: &dyn Fn(&mut PlanBuilder, ValueId) -> [ValueId; N],
+        step: &dyn Fn(&mut Self, &Link, &Terms<N>) -> [ValueId; N],
     ) -> [ValueId; N] {
         let mut terms = Terms::from_iter([(self.value(recurrence.phi), initial)]);
         let mut last = initial;
@@ -71,13 +71,13 @@ impl Construction<'_> {
         &mut self,
         recurrence: &Recurrence,
         kept: ValueId,
-        assigned: impl Fn(ValueId) -> ValueId,
+        assigned: &dyn Fn(ValueId) -> ValueId,
     ) -> ValueId {
-        self.evaluate_chain(recurrence, [kept], |_, value| [assigned(value)], |_, _, _| [kept])[0]
+        self.evaluate_chain(recurrence, [kept], &|_, value| [assigned(value)], &|_, _, _| [kept])[0]
     }
 
     /// The operand of a combining link as a value of type `ty`, with its sign and scale.
-    pub(super) fn contribution(&mut self, link: Value, operand: Value, weight: Weight, ty: Type) -> ValueId {
+    fn contribution(&mut self, link: Value, operand: Value, weight: Weight, ty: Type) -> ValueId {
         let (operand, factor) =
             (self.value(operand), if let Weight::Times(factor) = weight { Some(self.value(factor)) } else { None });
         let recipe = self.recipe(link);
@@ -120,7 +120,7 @@ impl Construction<'_> {
             Step::Keep { carried, .. } => terms[&this.value(carried)],
             _ => [identity],
         };
-        self.evaluate_chain(recurrence, [identity], |_, value| [value], step)[0]
+        self.evaluate_chain(recurrence, [identity], &|_, value| [value], &step)[0]
     }
 
     /// The `a` and `b` of `fmuladd(a, b, x)`, for a chain that adds at most once. Adding nothing is `-0 * 0`.
@@ -132,7 +132,7 @@ impl Construction<'_> {
             Step::Combine { operand, weight, .. } => [this.contribution(link.value, operand, weight, ty), one],
             _ => [negative_zero, zero],
         };
-        self.evaluate_chain(recurrence, [negative_zero, zero], |_, value| [value, one], step)
+        self.evaluate_chain(recurrence, [negative_zero, zero], &|_, value| [value, one], &step)
     }
 
     /// The `a` and `b` of `a * x + b`, modulo the width of `ty`.
@@ -165,6 +165,6 @@ impl Construction<'_> {
                 _ => [0, 1].map(|index| builder.binary(BinaryOp::Add, x[index], y[index])),
             }
         };
-        self.evaluate_chain(recurrence, [one, zero], |builder, value| [zero, builder.resize(value, ty, true)], step)
+        self.evaluate_chain(recurrence, [one, zero], &|builder, value| [zero, builder.resize(value, ty, true)], &step)
     }
 }

@@ -33,10 +33,8 @@ fn handle(this: &mut Construction) {
     }
     let mut builder = this.plan.before(branch);
     // Each is frozen by itself: a later exit may be poison in a lane that an earlier one takes.
-    let mut any =
-        triggers.iter().map(|&trigger| builder.emit(Opcode::AnyOf, &[trigger])).collect::<Vec<_>>().into_iter();
-    let Some(first) = any.next() else { return };
-    let any = any.fold(first, |any, next| builder.binary(BinaryOp::Or, any, next));
+    let anys: Vec<ValueId> = triggers.iter().map(|&trigger| builder.emit(Opcode::AnyOf, &[trigger])).collect();
+    let Some(any) = anys.into_iter().reduce(|any, next| builder.binary(BinaryOp::Or, any, next)) else { return };
     let operands = builder.plan.operands(branch);
     let is_done = builder.icmp(IntPredicate::Eq, operands[0], operands[1]);
     if candidate.hands_back {
@@ -69,7 +67,7 @@ impl Construction<'_> {
         let Some(&exit) = function.successors(exiting).iter().find(|to| !self.subject.blocks().contains(to)) else {
             return;
         };
-        let block = self.plan.add_block("vector.early.exit", BlockKind::Basic, None);
+        let block = self.plan.add_block("vector.early.exit".into(), BlockKind::Basic, None);
         self.plan.connect(region, block);
         self.plan[region].successors.reverse();
         let wrapper = self.add_exit(exit, block);

@@ -1,8 +1,9 @@
 //! Gives each header PHI the recipe for what it carries.
 
 use super::{Construction, Stage};
+use crate::legality::crosses_lanes;
 use crate::plan::{Accumulation, Kind};
-use vplay_analysis::{InductionKind, RecurrenceKind};
+use vplay_analysis::InductionKind;
 use vplay_ir::{BinaryOp, Flags};
 
 pub(super) const CREATE: Stage = Stage {
@@ -32,9 +33,7 @@ fn create(this: &mut Construction) {
     for recurrence in &candidate.recurrences {
         let recipe = this.recipe(recurrence.phi);
         this.plan[recipe].flags = Flags::NONE;
-        this.plan[recipe].kind = match recurrence.kind {
-            RecurrenceKind::FixedOrder | RecurrenceKind::Scan(..) => Kind::RecurrencePhi,
-            _ => Kind::ReductionPhi(Accumulation::Wide),
-        };
+        this.plan[recipe].kind =
+            if crosses_lanes(recurrence) { Kind::RecurrencePhi } else { Kind::ReductionPhi(Accumulation::Wide) };
     }
 }

@@ -48,13 +48,11 @@ impl Construction<'_> {
             self.member_type(member).is_some_and(can_cast) && recipe.mask() == mask && recipe.block().is_some()
         };
         let needs_mask = mask.is_some() || self.masks_gaps(group);
-        let llvm_would =
-            if needs_mask { target.forms_masked_interleave_groups() } else { target.forms_interleave_groups() };
         let has_length = self.plan.remainder == Remainder::Folded(TailMaskStyle::ExplicitVectorLength);
         subject.candidate.allows_groups()
             && group.members.iter().flatten().all(is_alike)
             && (!needs_mask || target.has_masked_access(leader.ty, group.align))
-            && (llvm_would || !subject.as_llvm)
+            && (!subject.as_llvm || subject.llvm_forms_groups(needs_mask))
             && !(has_length && group.is_reversed)
             && (!self.plan.vf().scalable || target.has_scalable_group(group.members.len()))
     }

@@ -10,7 +10,7 @@ use vplay_ir::{BinaryOp, ElementCount, Flags, Op, Value};
 
 /// How an access that is not consecutive can be done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum AccessStrategy {
+pub(crate) enum AccessStrategy {
     /// As a member of its interleave group.
     Group,
     /// By a gather or scatter.
@@ -109,7 +109,7 @@ impl Construction<'_> {
     }
 
     /// A part's address is in bounds if lane 0's is and the scalar loop touches every lane.
-    pub(super) fn part_address_flags(&self, access: RecipeId, address: ValueId) -> Flags {
+    fn part_address_flags(&self, access: RecipeId, address: ValueId) -> Flags {
         let gep = self.plan.definer(address).filter(|&gep| matches!(self.plan[gep].kind.op(), Some(Op::Gep(_))));
         gep.filter(|_| !self.is_speculated(access)).map_or(Flags::NONE, |gep| self.plan[gep].flags & Flags::INBOUNDS)
     }

@@ -1,6 +1,7 @@
 //! Construction: from a legal scalar loop to a plan that is valid for a range of VFs.
 
 mod chain_terms;
+mod copy;
 mod early_exits;
 mod header_phis;
 mod in_loop;
@@ -14,11 +15,13 @@ mod scans;
 mod schedule;
 mod selections;
 mod skeleton;
+mod splices;
+mod strides;
 mod tail;
 mod variants;
 mod widen;
 
-pub use memory::AccessStrategy;
+pub(crate) use memory::AccessStrategy;
 
 use crate::Subject;
 use crate::history::Recorder;
@@ -26,7 +29,7 @@ use crate::plan::{BlockId, Label, Plan, RecipeId, Remainder, ValueId};
 use crate::remark::Remark;
 use crate::transforms;
 use alloc::vec::Vec;
-use vplay_ir::{ElementCount, HashMap, Value};
+use vplay_ir::{Block, ElementCount, HashMap, Value};
 
 /// Where a vector epilogue takes over from the main vector loop.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +37,7 @@ pub(crate) struct Resumption {
     /// How many iterations are left.
     pub trips: Value,
     /// The block that now leads into the scalar loop.
-    pub preheader: vplay_ir::Block,
+    pub preheader: Block,
 }
 
 /// What to build.
@@ -55,7 +58,7 @@ struct Construction<'a> {
     /// What stands for each instruction of the loop. Recipes are rewritten in place, so this stays true.
     recipes: HashMap<Value, RecipeId>,
     /// The plan's block for each block of the loop, in reverse postorder.
-    blocks: Vec<(vplay_ir::Block, BlockId)>,
+    blocks: Vec<(Block, BlockId)>,
     /// The lanes that are iterations of the scalar loop, if the tail is folded.
     header_mask: Option<ValueId>,
     /// Whether this vector iteration is handed back to the scalar loop.
@@ -81,9 +84,9 @@ const INNER_LOOP: &[Stage] = &[
     selections::ADD_RESULTS,
     in_loop::BUNDLE,
     interleave::CREATE,
-    poison::REPLACE_STRIDES,
+    strides::REPLACE,
     poison::DROP_FLAGS,
-    scans::ADD_SPLICES,
+    splices::ADD,
     live_outs::ADD_MIDDLE_CHECK,
     tail::EXTRACT_LAST_ACTIVE,
 ];
@@ -94,12 +97,12 @@ const OUTER_LOOP: &[Stage] =
 /// Builds and optimizes the plan for `vfs[0]`. It holds for as many of the following VFs as make the same decisions.
 pub(crate) fn build(request: Request, vfs: &[ElementCount], recorder: &mut Recorder) -> Result<Plan, Remark> {
     let subject = request.subject;
-    let mut construction = skeleton::copy_loop(request, vfs);
+    let mut construction = skeleton::first_plan(request, vfs);
     recorder.record("buildVPlan0", skeleton::PURPOSE, &construction.plan);
     let is_outer = subject.candidate.is_outer;
     for stage in if is_outer { OUTER_LOOP } else { INNER_LOOP } {
         (stage.run)(&mut construction);
-        // From the first early exit or scan until the schedule, a use may stand ahead of its definition.
+        // Until the schedule, a hand-back, a scan or a splice may put a use ahead of its definition.
         recorder.record_unordered(stage.name, stage.purpose, &construction.plan);
     }
     if !is_outer {

@@ -1,32 +1,16 @@
-//! Keeps addresses right under the plan's assumptions, and in lanes that the scalar loop would not have run.
+//! Keeps addresses free of poison in lanes that the scalar loop would not have run.
 
 use super::{Construction, Stage};
 use crate::plan::{Kind, RecipeId, Shape};
 use alloc::vec::Vec;
-use vplay_analysis::Assumption;
-use vplay_ir::{BinaryOp, Flags, Op, SideTable};
 
-pub(super) const REPLACE_STRIDES: Stage = Stage {
-    name: "replaceSymbolicStrides",
-    purpose: "Writes 1 for each stride that a runtime check makes sure is 1.",
-    run: replace_strides,
-};
+use vplay_ir::{BinaryOp, Flags, Op, SideTable};
 
 pub(super) const DROP_FLAGS: Stage = Stage {
     name: "dropPoisonGeneratingRecipes",
     purpose: "Drops flags such as inbounds from addresses that are now computed for lanes their guard would have stopped.",
     run: drop_flags,
 };
-
-fn replace_strides(this: &mut Construction) {
-    for assumption in &this.subject.candidate.analysis.assumptions {
-        if let &Assumption::UnitStride(stride) = assumption {
-            let stride = this.value(stride);
-            let one = this.plan.int(this.plan[stride].ty, 1);
-            this.plan.replace_uses_if(stride, one, |plan, user| plan.is_in_loop(user));
-        }
-    }
-}
 
 impl Construction<'_> {
     /// Whether the address of `access` is computed for lanes that the scalar loop would not run it in.

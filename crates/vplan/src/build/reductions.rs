@@ -15,7 +15,7 @@ fn add_results(this: &mut Construction) {
     for (recurrence, reduction) in this.subject.candidate.reductions() {
         let phi = this.recipe(recurrence.phi);
         let Kind::ReductionPhi(accumulation) = this.plan[phi].kind else { continue };
-        let (ty, next) = (this.plan[this.plan.result(phi)].ty, this.plan.operand(phi, 1));
+        let (ty, next) = (this.plan.result_type(phi), this.plan.operand(phi, 1));
         if accumulation == Accumulation::Wide {
             this.allow_reordering(recurrence);
         }

@@ -1,4 +1,4 @@
-//! Values that pass from lane to lane: fixed-order recurrences, and scans, which become such recurrences.
+//! Running values: scans, and the cursors of stream compaction. Each becomes a fixed-order recurrence.
 //!
 //! A scan computes every iteration's result from the steps alone. Shifted by one lane, that is the carried value as
 //! each iteration sees it, so the loop's own instructions need no change.
@@ -6,19 +6,13 @@
 use super::{Construction, Stage};
 use crate::plan::{Kind, Label, Memory, Opcode, RecipeId, Shape, ValueId};
 use alloc::vec::Vec;
-use vplay_analysis::{Combiner, Cursor, Recurrence, RecurrenceKind, ScanKind, final_narrowing};
-use vplay_ir::{BinaryOp, CastOp, Op, Type};
+use vplay_analysis::{Combiner, Cursor, Recurrence, RecurrenceKind, ScanKind, Step, final_narrowing};
+use vplay_ir::{BinaryOp, CastOp, Constant, Op, Type};
 
 pub(super) const CREATE: Stage = Stage {
     name: "createScans",
     purpose: "Computes a running value for all lanes at once, in logarithmic steps, and compacts stores that it indexes.",
     run: create,
-};
-
-pub(super) const ADD_SPLICES: Stage = Stage {
-    name: "adjustFixedOrderRecurrences",
-    purpose: "Builds the previous iteration's value for each lane by splicing the last vector with this one.",
-    run: add_splices,
 };
 
 fn create(this: &mut Construction) {
@@ -55,19 +49,17 @@ impl Construction<'_> {
                 alloc::vec![self.combined_term(recurrence, combiner, ty)]
             }
             ScanKind::Assign => {
-                let (unused, [no, yes]) = (
-                    self.plan.constant(vplay_ir::Constant::zero(ty)),
-                    [0, 1].map(|bit| self.plan.int(Type::BOOL, bit)),
-                );
+                let (unused, [no, yes]) =
+                    (self.plan.constant(Constant::zero(ty)), [0, 1].map(|bit| self.plan.int(Type::BOOL, bit)));
                 alloc::vec![
-                    self.mirror_merges(recurrence, unused, |value| value),
-                    self.mirror_merges(recurrence, yes, |_| no)
+                    self.mirror_merges(recurrence, unused, &|value| value),
+                    self.mirror_merges(recurrence, yes, &|_| no)
                 ]
             }
             ScanKind::Linear => {
                 let [mut scale, mut offset] = self.linear_terms(recurrence, ty);
                 // An assignment forgets poison, which multiplying by 0 does not.
-                if recurrence.chain.iter().any(|link| link.step == vplay_analysis::Step::Merge { assigns: true }) {
+                if recurrence.chain.iter().any(|link| link.step == Step::Merge { assigns: true }) {
                     [scale, offset] = [scale, offset]
                         .map(|term| self.plan.before(self.recipes[&recurrence.next]).emit(Op::Freeze, &[term]));
                     let (start, preheader) = (self.plan.operand(phi, 0), self.plan.skeleton.vector_preheader);
@@ -131,34 +123,6 @@ impl Construction<'_> {
                     .map(|choice| choice[1])
             }
             _ => None,
-        }
-    }
-}
-
-fn add_splices(this: &mut Construction) {
-    let middle = this.plan.skeleton.middle;
-    for phi in this.plan.phis(this.plan.skeleton.header) {
-        if this.plan[phi].kind != Kind::RecurrencePhi {
-            continue;
-        }
-        let (previous, next) = (this.plan.result(phi), this.plan.operand(phi, 1));
-        let (ty, anchor) =
-            (this.plan[previous].ty, this.plan.definer(next).filter(|&recipe| this.plan.is_in_loop(recipe)));
-        let splice =
-            this.plan.after(anchor.unwrap_or(phi)).on_behalf_of(phi).recipe(Opcode::Splice, &[previous, next], &[ty]);
-        let spliced = this.plan.result(splice);
-        // A scan continues from the vector before, not from the lane before.
-        this.plan.replace_uses_if(previous, spliced, |plan, user| {
-            user != splice && !matches!(plan[user].kind, Kind::Scan(_))
-        });
-        if let (Some(handed_back), Some(resume)) =
-            (this.hand_back, this.plan[phi].source.and_then(|source| this.resume_phi(source)))
-        {
-            let after = this.plan.operand(resume, 0);
-            let mut builder = this.plan.at_end(middle).on_behalf_of(phi);
-            let before = builder.emit(Opcode::ExtractLastLane, &[previous]);
-            let resumed = builder.select(handed_back, before, after);
-            this.plan.set_operand(resume, 0, resumed);
         }
     }
 }

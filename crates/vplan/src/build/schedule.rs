@@ -5,7 +5,7 @@ use crate::plan::RecipeId;
 use crate::remark::Remark;
 use crate::topological::Graph;
 use alloc::vec::Vec;
-use vplay_ir::SideTable;
+use vplay_ir::{HashMap, SideTable};
 
 pub(super) const PURPOSE: &str = "Sinks each recipe below the values that it needs, and puts memory accesses in an order that keeps their dependences.";
 
@@ -25,10 +25,14 @@ pub(super) fn order_recipes(this: &mut Construction) -> Result<(), Remark> {
             accesses.push((node, plan[recipe].kind.writes()));
         }
     }
-    if let Some(order) = &candidate.access_order {
-        accesses.sort_by_key(|access| plan[recipes[access.0]].source.and_then(|source| order.get(&source)));
+    if candidate.reorders_accesses {
+        let by_source: HashMap<_, _> =
+            accesses.iter().map(|&access| (plan[recipes[access.0]].source, access)).collect();
+        let in_order = candidate.analysis.accesses.iter().filter_map(|access| by_source.get(&Some(access.instruction)));
+        accesses = in_order.copied().collect();
+        debug_assert_eq!(accesses.len(), by_source.len(), "each access to memory stands for one of the loop's");
     }
-    graph.keep_memory_order(accesses);
+    graph.keep_memory_order(&accesses);
     let order = graph.order().map_err(|node| {
         let span = plan[recipes[node]].origin.span;
         Remark::refusal(

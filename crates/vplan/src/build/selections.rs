@@ -4,7 +4,8 @@
 //! the number, from 1, of the iteration that assigned it.
 
 use super::{Construction, Stage};
-use crate::plan::{Accumulation, Kind, Opcode, RecipeId, ValueId};
+use crate::plan::{Accumulation, Kind, Label, Opcode, RecipeId, ValueId};
+use alloc::vec::Vec;
 use vplay_analysis::{Combiner, Extreme, Recurrence, RecurrenceKind};
 use vplay_ir::{BinaryOp, CastOp, FloatPredicate, HashSet, IntPredicate, Intrinsic, Op, Type, Value};
 
@@ -77,7 +78,7 @@ impl Construction<'_> {
         let (phi, seen) = self.add_accumulator(original, Type::BOOL);
         self.plan[seen].label = self.plan[self.plan.result(original)].label;
         let yes = self.plan.int(Type::BOOL, 1);
-        let seen_next = self.mirror_merges(recurrence, seen, |_| yes);
+        let seen_next = self.mirror_merges(recurrence, seen, &|_| yes);
         self.plan.set_operand(phi, 1, seen_next);
         let parts = self.settle(phi);
         let mut builder = self.plan.at_end(self.plan.skeleton.middle).on_behalf_of(original);
@@ -104,13 +105,13 @@ impl Construction<'_> {
         let counts_up = Kind::WidenInduction { op: BinaryOp::Add, is_truncated: false };
         let now = self.plan.after(beside).named("iteration").emit(counts_up, &[one, one, vf]);
         let (phi, stamp) = self.add_accumulator(beside, ty);
-        self.plan[stamp].label = crate::plan::Label::Named("stamp");
+        self.plan[stamp].label = Label::Named("stamp");
         (phi, stamp, now)
     }
 
     fn last_value(&mut self, recurrence: &Recurrence) {
         let (phi, stamp, now) = self.add_stamps(self.recipe(recurrence.phi));
-        let stamp_next = self.mirror_merges(recurrence, stamp, |_| now);
+        let stamp_next = self.mirror_merges(recurrence, stamp, &|_| now);
         self.plan.set_operand(phi, 1, stamp_next);
         self.pick_lane(phi, None, true, &[recurrence.phi]);
     }
@@ -119,7 +120,7 @@ impl Construction<'_> {
         let (best, recurrences) = (self.recipe(recurrence.phi), &self.subject.candidate.recurrences);
         let witness = recurrences.iter().find(|other| other.phi == extreme.witness).unwrap_or(recurrence);
         let (phi, stamp, now) = self.add_stamps(best);
-        let stamp_next = self.mirror_merges(witness, stamp, |_| now);
+        let stamp_next = self.mirror_merges(witness, stamp, &|_| now);
         self.plan.set_operand(phi, 1, stamp_next);
         // A lane compares with its own best, not the scalar loop's, so the promise `samesign` may not hold.
         for user in self.plan.users(self.plan.result(best)).to_vec() {
@@ -131,9 +132,8 @@ impl Construction<'_> {
 
     /// Takes the results of `phis` from the lane with the last or first stamp, among those where `phis[0]` is best.
     fn pick_lane(&mut self, stamps: RecipeId, best_by: Option<Combiner>, last_wins: bool, phis: &[Value]) {
-        let recipes: alloc::vec::Vec<RecipeId> = phis.iter().map(|&phi| self.recipe(phi)).collect();
-        let finals: alloc::vec::Vec<_> =
-            recipes.iter().map(|&phi| (self.plan.operand(phi, 1), self.settle(phi))).collect();
+        let recipes: Vec<RecipeId> = phis.iter().map(|&phi| self.recipe(phi)).collect();
+        let finals: Vec<_> = recipes.iter().map(|&phi| (self.plan.operand(phi, 1), self.settle(phi))).collect();
         let (mut candidates, stamp, best) =
             (self.settle(stamps), self.plan.result(stamps), self.plan.result(recipes[0]));
         let by_stamp = Combiner::Intrinsic(if last_wins { Intrinsic::UMax } else { Intrinsic::UMin });

@@ -1,16 +1,14 @@
-//! Copies the scalar loop into a plan, recipe for instruction, and sets the skeleton around it.
+//! The first plan: the copied loop with its counter, and the blocks that lead into it, out of it and round it.
 
 use super::{Construction, Request};
-use crate::plan::{BlockId, BlockKind, Kind, Label, Opcode, Plan, RecipeId, ValueId};
-use alloc::vec::Vec;
-use smallvec::SmallVec;
+use crate::plan::{BlockId, BlockKind, Kind, Label, Opcode, Plan, ValueId};
 use vplay_analysis::Scev;
-use vplay_ir::{BinaryOp, Block, ElementCount, Flags, HashMap, Intrinsic, Name, Op, Value};
+use vplay_ir::{BinaryOp, Block, ElementCount, Flags, Value};
 
 pub(super) const PURPOSE: &str =
     "Copies the loop's blocks and instructions into a region, and adds the counter and the blocks around it.";
 
-pub(super) fn copy_loop<'a>(request: Request<'a>, vfs: &[ElementCount]) -> Construction<'a> {
+pub(super) fn first_plan<'a>(request: Request<'a>, vfs: &[ElementCount]) -> Construction<'a> {
     let subject = request.subject;
     let mut plan = Plan::new(subject.function.context.clone(), subject.candidate.count.ty);
     (plan.vfs, plan.remainder, plan.first_id) = (vfs.to_vec(), request.remainder, request.first_id);
@@ -32,7 +30,7 @@ pub(super) fn copy_loop<'a>(request: Request<'a>, vfs: &[ElementCount]) -> Const
 }
 
 impl Construction<'_> {
-    fn preheader(&self) -> Block {
+    pub(super) fn preheader(&self) -> Block {
         self.request.resumption.map_or(self.subject.candidate.preheader, |resumption| resumption.preheader)
     }
 
@@ -54,107 +52,6 @@ impl Construction<'_> {
         let known = self.plan.recipes(entry).find(|&recipe| self.plan[recipe].kind == kind);
         let recipe = known.unwrap_or_else(|| self.plan.at_end(entry).recipe(kind, &[], &[scev.ty(expression)]));
         self.plan.result(recipe)
-    }
-
-    fn copy_blocks(&mut self) -> BlockId {
-        let (function, candidate, header) = (self.subject.function, self.subject.candidate, self.plan.skeleton.header);
-        for &block in self.subject.blocks() {
-            let name =
-                Some(function.block_name(block).clone()).filter(|name| !name.is_empty()).unwrap_or(Name::from("bb"));
-            let copy =
-                if block == candidate.header { header } else { self.plan.add_block(name, BlockKind::Basic, None) };
-            self.blocks.push((block, copy));
-        }
-        let copies: HashMap<Block, BlockId> = self.blocks.iter().copied().collect();
-        let mut phis = Vec::new();
-        for (block, copy) in self.blocks.clone() {
-            for instruction in function.instructions(block) {
-                match &function[instruction].op {
-                    Op::Phi => phis.push((instruction, self.copy_instruction(copy, instruction, Kind::WidenPhi, &[]))),
-                    op if op.is_terminator() => self.copy_terminator(block, instruction, &copies),
-                    _ => self.copy_operation(copy, instruction),
-                }
-            }
-        }
-        let originals: HashMap<BlockId, Block> = self.blocks.iter().map(|&(block, copy)| (copy, block)).collect();
-        for (phi, recipe) in phis {
-            let block = self.plan.block_of(recipe);
-            let incoming: Vec<Value> = match block == header {
-                true => [self.preheader(), candidate.latch]
-                    .iter()
-                    .filter_map(|&from| function.incoming_from(phi, from))
-                    .collect(),
-                false => self.plan[block]
-                    .predecessors
-                    .iter()
-                    .filter_map(|from| function.incoming_from(phi, originals[from]))
-                    .collect(),
-            };
-            for value in incoming {
-                let operand = self.value(value);
-                self.plan.add_operand(recipe, operand);
-            }
-        }
-        self.plan.add_region("vector loop", header, copies[&candidate.latch], false)
-    }
-
-    fn copy_operation(&mut self, block: BlockId, instruction: Value) {
-        let source = &self.subject.function[instruction];
-        if let Some(expression) = self.subject.rebuilt(instruction) {
-            let value = self.expand(expression);
-            self.copy_instruction(block, instruction, Kind::Blend, &[value]);
-        } else if source
-            .op
-            .intrinsic()
-            .is_none_or(|intrinsic| !intrinsic.is_hint() || self.keeps_hint(intrinsic, instruction))
-        {
-            let operands: SmallVec<[ValueId; 4]> =
-                source.operands().iter().map(|&operand| self.value(operand)).collect();
-            self.copy_instruction(block, instruction, source.op.clone().into(), &operands);
-        }
-    }
-
-    /// An assumption holds only in lanes that are known to reach it.
-    fn keeps_hint(&self, intrinsic: Intrinsic, call: Value) -> bool {
-        let candidate = self.subject.candidate;
-        let every_lane_runs = !self.plan.folds_tail()
-            && candidate.early_exits.is_empty()
-            && !candidate.hands_back
-            && !self.plan.vf().scalable;
-        intrinsic == Intrinsic::Assume && every_lane_runs && !self.subject.is_predicated(call)
-    }
-
-    fn copy_instruction(&mut self, block: BlockId, instruction: Value, kind: Kind, operands: &[ValueId]) -> RecipeId {
-        let source = &self.subject.function[instruction];
-        let types = if source.ty.is_void() { &[][..] } else { &[source.ty] };
-        let recipe = self.plan.at_end(block).flagged(source.flags).recipe(kind, operands, types);
-        self.plan[recipe].is_single = false;
-        self.stand_for(recipe, instruction);
-        self.recipes.insert(instruction, recipe);
-        recipe
-    }
-
-    /// Keeps the edges inside the loop. A countable exit is never taken in the vector loop, so it is simply cut.
-    fn copy_terminator(&mut self, block: Block, terminator: Value, copies: &HashMap<Block, BlockId>) {
-        let (source, candidate, copy) = (&self.subject.function[terminator], self.subject.candidate, copies[&block]);
-        let mut operands: SmallVec<[ValueId; 4]> =
-            source.operands().iter().map(|&operand| self.value(operand)).collect();
-        let inside = |to: &Block| copies.get(to).filter(|_| *to != candidate.header);
-        source.blocks.iter().filter_map(inside).for_each(|&to| self.plan.connect(copy, to));
-        if source.op == Op::Switch {
-            // A switch leaves the loop only for `unreachable`. If that is its default, its first case takes over.
-            let cases = source.blocks.iter().zip(&operands).filter(|case| inside(case.0).is_some()).skip(1);
-            operands = [operands[0]].into_iter().chain(cases.map(|case| *case.1)).collect();
-        }
-        if candidate.early_exits.contains(&block) {
-            if copies.contains_key(&source.blocks[0]) {
-                operands[0] = self.plan.at_end(copy).not(operands[0]);
-            }
-            self.copy_instruction(copy, terminator, Opcode::ExitIf.into(), &operands);
-        } else if self.plan[copy].successors.len() > 1 {
-            let opcode = if source.op == Op::Switch { Opcode::Ir(Op::Switch) } else { Opcode::BranchOnCond };
-            self.copy_instruction(copy, terminator, opcode.into(), &operands);
-        }
     }
 
     fn add_counter(&mut self) {
@@ -210,7 +107,7 @@ impl Construction<'_> {
     pub(super) fn add_exit(&mut self, exit: Block, from: BlockId) -> BlockId {
         let known = self.plan[self.plan.skeleton.middle].successors.first().copied();
         let block = known.filter(|&block| self.plan[block].kind == BlockKind::Ir(exit));
-        let block = block.unwrap_or_else(|| self.plan.add_block("", BlockKind::Basic, None));
+        let block = block.unwrap_or_else(|| self.plan.add_block("".into(), BlockKind::Basic, None));
         self.wrap(block, exit);
         self.plan.connect(from, block);
         block

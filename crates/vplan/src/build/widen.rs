@@ -42,7 +42,7 @@ impl Construction<'_> {
     fn truncate_induction(&mut self, trunc: RecipeId) -> bool {
         let wide = self.plan.expression(self.plan.operand(trunc, 0));
         let Some((&Kind::WidenInduction { op, .. }, &[start, step, vf])) = wide else { return false };
-        let (ty, skeleton) = (self.plan[self.plan.result(trunc)].ty, self.plan.skeleton);
+        let (ty, skeleton) = (self.plan.result_type(trunc), self.plan.skeleton);
         let [start, step] =
             [start, step].map(|value| self.plan.at_end(skeleton.vector_preheader).resize(value, ty, false));
         self.plan.after_phis(skeleton.header).insert(trunc);

@@ -10,7 +10,7 @@ impl CostModel<'_> {
     pub(super) fn opcode_cost(&self, plan: &Plan, recipe: RecipeId, opcode: &Opcode, vf: ElementCount) -> Cost {
         use Opcode::*;
         let data = &plan[recipe];
-        let ty = data.results().first().map_or(Type::VOID, |&result| plan[result].ty);
+        let ty = plan.result_type(recipe);
         let any = || self.fold_cost(Combiner::Binary(BinaryOp::Or), Type::BOOL, vf);
         match opcode {
             _ if vf.is_scalar() => Cost::FREE,

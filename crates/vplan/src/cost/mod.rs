@@ -9,14 +9,15 @@ mod scalar;
 mod strategies;
 mod uf;
 mod vf;
+mod vf_range;
 
-pub use pressure::{Pressure, RegisterUse};
 pub use vplay_target::Cost;
 
 pub(crate) use frequency::Frequencies;
 pub(crate) use strategies::{access_strategy, scalarizes_division};
 pub(crate) use uf::choose_uf;
-pub(crate) use vf::{SHORT_LOOP, candidate_vfs, choose_epilogue_vf, choose_vf, is_short};
+pub(crate) use vf::{choose_epilogue_vf, choose_vf};
+pub(crate) use vf_range::{SHORT_LOOP, candidate_vfs, is_short};
 
 use crate::Subject;
 use crate::plan::Plan;

@@ -59,7 +59,7 @@ impl<'a> CostModel<'a> {
 
     pub(super) fn recipe_application<'p>(&self, plan: &Plan, recipe: RecipeId, op: &'p Op) -> Application<'p> {
         let (data, inputs) = (&plan[recipe], plan[recipe].inputs());
-        let result = data.results().first().map_or(Type::VOID, |&result| plan[result].ty);
+        let result = plan.result_type(recipe);
         let is_at_access = match op {
             Op::Cast(CastOp::Trunc) => {
                 matches!(plan.users(plan.result(recipe)), &[user] if is_plain_access(plan, user))

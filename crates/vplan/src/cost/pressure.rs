@@ -4,39 +4,22 @@ use super::CostModel;
 use crate::plan::{Accumulation, Definition, Kind, Plan, Reduce, ValueId};
 use alloc::vec;
 use vplay_ir::{ElementCount, HashSet, SideTable};
-use vplay_target::{Operation, RegisterClass, Target};
+use vplay_target::{Operation, RegisterClass};
 
 /// The demand for one class of registers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct RegisterUse {
+#[derive(Clone, Copy)]
+pub(super) struct RegisterUse {
     /// The most that the loop's own values take at once. Each part needs as many.
     pub peak: u32,
     /// What invariant values take. The parts share these.
     pub invariant: u32,
-}
-
-/// The demand for registers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Pressure {
-    /// Scalar registers.
-    pub scalar: RegisterUse,
-    /// Vector registers.
-    pub vector: RegisterUse,
-}
-
-impl Pressure {
-    /// Each class's demand, with how many registers `target` has of it.
-    pub(super) fn against(self, target: Target) -> [(RegisterUse, u32); 2] {
-        [
-            (self.scalar, target.register_count(RegisterClass::Scalar)),
-            (self.vector, target.register_count(RegisterClass::Vector)),
-        ]
-    }
+    /// How many the target has.
+    pub supply: u32,
 }
 
 impl CostModel<'_> {
-    /// The registers that the loop of `plan` needs at `vf`, if its recipes run in order.
-    pub fn pressure(&self, plan: &Plan, vf: ElementCount) -> Pressure {
+    /// The scalar and the vector registers that the loop of `plan` needs at `vf`, if its recipes run in order.
+    pub(super) fn pressure(&self, plan: &Plan, vf: ElementCount) -> [RegisterUse; 2] {
         let recipes = plan.loop_recipes();
         let mut last_use = SideTable::<ValueId, usize>::default();
         let mut invariants: HashSet<ValueId> = [plan.counts.vector_trips].into_iter().collect();
@@ -74,8 +57,9 @@ impl CostModel<'_> {
             let (class, count) = self.registers(plan, value, vf);
             invariant[class] += count;
         }
-        let [scalar, vector] = [0, 1].map(|class| RegisterUse { peak: peak[class], invariant: invariant[class] });
-        Pressure { scalar, vector }
+        let supply =
+            [RegisterClass::Scalar, RegisterClass::Vector].map(|class| self.subject.target.register_count(class));
+        [0, 1].map(|class| RegisterUse { peak: peak[class], invariant: invariant[class], supply: supply[class] })
     }
 
     /// The class of `value`, 0 for scalar and 1 for vector, and how many registers it takes.

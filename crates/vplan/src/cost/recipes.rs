@@ -11,7 +11,7 @@ impl CostModel<'_> {
     /// What `recipe` costs at `vf` each time that its block runs. The canonical induction carries the loop's control.
     pub fn recipe_cost(&self, plan: &Plan, recipe: RecipeId, vf: ElementCount) -> Cost {
         let data = &plan[recipe];
-        let ty = data.results().first().map_or(Type::VOID, |&result| plan[result].ty);
+        let ty = plan.result_type(recipe);
         let lanes = if data.is_single { ONE_LANE } else { vf };
         match &data.kind {
             Kind::CanonicalIv => self.loop_control_cost(plan),
@@ -103,12 +103,8 @@ impl CostModel<'_> {
         let inserts = result
             .filter(|&result| is_packed(plan, result))
             .map_or(Cost::FREE, |result| self.of(Operation::InsertAll, plan[result].ty, vf));
-        let is_guarded = plan
-            .replicator_of(recipe)
-            .and_then(|region| plan.region_ends(region))
-            .is_some_and(|(entry, exiting)| entry != exiting);
         match data.source.and_then(|source| self.subject.candidate.analysis.access(source)) {
-            _ if is_guarded => {
+            _ if plan.is_behind_lane_branch(recipe) => {
                 let joins = if result.is_some_and(|result| is_joined(plan, result)) {
                     self.control(Operation::Phi)
                 } else {

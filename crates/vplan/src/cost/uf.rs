@@ -1,8 +1,9 @@
 //! The choice of UF: enough parts to hide latency and the loop's overhead, and no more than the registers hold.
 
 use super::CostModel;
-use super::vf::{is_short, most_trips};
+use super::vf_range::{is_short, most_trips};
 use crate::Subject;
+use crate::legality::crosses_lanes;
 use crate::plan::{Kind, Plan, Remainder};
 use vplay_analysis::RecurrenceKind;
 use vplay_ir::Op;
@@ -24,10 +25,7 @@ pub(crate) fn choose_uf(subject: Subject, plan: &Plan) -> u32 {
     }
     let model = CostModel::new(subject);
     let uf = by_registers(&model, plan).min(by_trip_count(&model, plan, most));
-    let accumulates = candidate
-        .recurrences
-        .iter()
-        .any(|it| !matches!(it.kind, RecurrenceKind::FixedOrder | RecurrenceKind::Scan(..)));
+    let accumulates = candidate.recurrences.iter().any(|recurrence| !crosses_lanes(recurrence));
     if accumulates && !vf.is_scalar() {
         return uf;
     }
@@ -49,11 +47,11 @@ pub(crate) fn choose_uf(subject: Subject, plan: &Plan) -> u32 {
 
 /// The counter is not copied for each part, so it is set aside with the invariants.
 fn by_registers(model: &CostModel, plan: &Plan) -> u32 {
-    let classes = model.pressure(plan, plan.vf()).against(model.subject.target);
-    let parts = classes.into_iter().filter(|class| class.0.peak > 0).map(|(demand, supply)| {
+    let classes = model.pressure(plan, plan.vf());
+    let parts = classes.into_iter().filter(|class| class.peak > 0).map(|class| {
         // As in LLVM, a class whose invariants alone do not fit sets no limit.
-        let free = supply.checked_sub(demand.invariant + 1).unwrap_or(u32::MAX);
-        free / (demand.peak - 1).max(1)
+        let free = class.supply.checked_sub(class.invariant + 1).unwrap_or(u32::MAX);
+        free / (class.peak - 1).max(1)
     });
     power_of_two_within(parts.min().unwrap_or(u32::MAX))
 }

@@ -1,83 +1,20 @@
 //! The choice of VF, for the main loop and for its epilogue.
 
+use super::vf_range::{element_range, most_trips, register_bits};
 use super::{Cost, CostModel, ONE_LANE};
 use crate::Subject;
 use crate::plan::{Kind, Plan, RecipeId, Remainder};
-use alloc::vec::Vec;
-use vplay_analysis::{Dependence, RecurrenceKind};
+
+use vplay_analysis::RecurrenceKind;
 use vplay_ir::{ElementCount, Op};
 use vplay_target::{Architecture, Operation, TailMaskStyle};
 
 /// An epilogue is vectorized only after a main loop that does this many iterations at once.
 const LEAST_LANES_FOR_EPILOGUE: u32 = 16;
-/// A loop of fewer iterations than this is short.
-pub(crate) const SHORT_LOOP: u64 = 16;
 /// About what one comparison of addresses, or one assumption, costs to check.
 const CHECK: Cost = Cost::new(4);
 /// Checks that fail may slow the scalar loop by one part in this many.
 const CHECK_SHARE: u64 = 10;
-
-/// The bits in the narrowest and the widest type that is loaded, stored or accumulated in a vector.
-fn element_range(subject: Subject) -> (u32, u32) {
-    let (function, candidate) = (subject.function, subject.candidate);
-    let bits = |ty| function.context.layout.element_bits(ty);
-    let carried = candidate.recurrences.iter().filter_map(|recurrence| match &recurrence.kind {
-        RecurrenceKind::FixedOrder => None,
-        RecurrenceKind::Reduction(reduction) if reduction.is_ordered => None,
-        RecurrenceKind::Reduction(reduction) if let Some(narrowing) = &reduction.narrowing => Some(narrowing.bits),
-        _ => Some(bits(function[recurrence.phi].ty)),
-    });
-    let all = candidate.analysis.accesses.iter().map(|access| bits(access.ty)).chain(carried).map(|bits| bits.max(8));
-    let carried_anyhow = || candidate.recurrences.iter().map(|recurrence| bits(function[recurrence.phi].ty));
-    let widest = all.clone().max().or_else(|| carried_anyhow().max()).unwrap_or(8).max(8);
-    (all.min().unwrap_or(widest), widest)
-}
-
-fn register_bits(subject: Subject, scalable: bool) -> u32 {
-    if scalable { subject.target.scalable_register_bits().unwrap_or(0) } else { subject.target.vector_register_bits() }
-}
-
-/// The most iterations that the loop can run, if that says anything.
-pub(super) fn most_trips(subject: Subject) -> Option<u64> {
-    subject.candidate.count.max_backedges.checked_add(1).filter(|&trips| trips <= u32::MAX.into())
-}
-
-/// The most lanes at which no load straddles two recent stores, and so has to wait for them to reach the cache.
-fn forwarding_limit(subject: Subject) -> u64 {
-    let analysis = &subject.candidate.analysis;
-    let limit = |dependence: &Dependence| {
-        let (store, load) = (analysis.access(dependence.source)?, analysis.access(dependence.sink)?);
-        let distance =
-            dependence.distance.filter(|_| store.is_store && !load.is_store && store.direction().is_some())?;
-        let stalls = |lanes: &u64| distance > 0 && distance % lanes != 0 && distance / lanes < 8 * store.size;
-        (1..=6).map(|power| 1 << power).find(stalls).map(|lanes| lanes / 2)
-    };
-    analysis.memory.dependences.iter().filter_map(limit).min().unwrap_or(u64::MAX)
-}
-
-/// Whether LLVM finds the loop too short for runtime checks or a scalar remainder to pay.
-pub(crate) fn is_short(subject: Subject) -> bool {
-    subject.as_llvm && most_trips(subject).is_some_and(|trips| trips < SHORT_LOOP)
-}
-
-/// The VFs worth planning for, fixed ones first and each kind in rising order, none above `most_lanes`.
-pub(crate) fn candidate_vfs(subject: Subject, most_lanes: u64, folds_tail: bool) -> Vec<ElementCount> {
-    let most_lanes = most_lanes.min(forwarding_limit(subject));
-    let (narrowest, widest) = element_range(subject);
-    // AArch64 fills a register with the narrowest type, and lets the wider ones take several.
-    let element = if subject.target.architecture() == Architecture::Aarch64 { narrowest } else { widest };
-    let useful = most_trips(subject).map_or(u64::MAX, |trips| match folds_tail {
-        true if !trips.is_power_of_two() => u64::MAX,
-        _ => trips - u64::from(subject.candidate.exit.is_none()),
-    });
-    let all = [false, true]
-        .into_iter()
-        .flat_map(|scalable| (0..=6).map(move |power| ElementCount { min: 1 << power, scalable }));
-    let fits = |vf: &ElementCount| {
-        vf.min * element <= register_bits(subject, vf.scalable) && u64::from(vf.min) <= most_lanes.min(useful)
-    };
-    all.filter(|vf| vf.is_scalar() || fits(vf)).collect()
-}
 
 /// A VF with the cost of one iteration at it.
 #[derive(Clone, Copy)]
@@ -164,11 +101,7 @@ pub(crate) fn choose_vf(subject: Subject, plans: &[Plan]) -> Option<(usize, Elem
 
 /// Whether a load, or more than one store, is done lane by lane behind branches. LLVM holds that this never pays.
 fn emulates_masks(plan: &Plan, recipes: &[RecipeId]) -> bool {
-    let guarded = recipes.iter().filter(|&&recipe| {
-        plan.replicator_of(recipe)
-            .and_then(|region| plan.region_ends(region))
-            .is_some_and(|(entry, exiting)| entry != exiting)
-    });
+    let guarded = recipes.iter().filter(|&&recipe| plan.is_behind_lane_branch(recipe));
     let weight = |&recipe: &RecipeId| match plan[recipe].kind.op() {
         Some(Op::Load(_)) => 2,
         Some(Op::Store(_)) => 1,
@@ -197,7 +130,7 @@ fn spills(model: &CostModel, plan: &Plan, vf: ElementCount) -> bool {
     let subject = model.subject;
     let is_wide = subject.target.architecture() == Architecture::Riscv
         || vf.min * element_range(subject).1 > register_bits(subject, vf.scalable);
-    is_wide && model.pressure(plan, vf).against(subject.target).iter().any(|(demand, supply)| demand.peak > *supply)
+    is_wide && model.pressure(plan, vf).iter().any(|class| class.peak > class.supply)
 }
 
 /// The VF of a second vector loop for the remainder of `plan`, which is unrolled, if one pays.

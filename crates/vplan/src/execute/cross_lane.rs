@@ -5,7 +5,7 @@ use super::state::State;
 use crate::plan::{Opcode, RecipeId, ValueId};
 use alloc::vec::Vec;
 use vplay_analysis::Combiner;
-use vplay_ir::{BinaryOp, ElementCount, IntPredicate, Intrinsic, Lane, Type, Value};
+use vplay_ir::{BinaryOp, CastOp, ElementCount, Flags, IntPredicate, Intrinsic, Lane, Type, Value};
 
 impl State<'_, '_> {
     pub(super) fn cross_lane(&mut self, recipe: RecipeId, opcode: &Opcode) {
@@ -38,7 +38,7 @@ impl State<'_, '_> {
                 self.builder.named("rdx.select").select(any, assigned, start)
             }
             Opcode::ComputeFindIvResult(combiner) => {
-                let best = self.fold_parts(*combiner, operands[0], &operands[3..], vplay_ir::Flags::NONE);
+                let best = self.fold_parts(*combiner, operands[0], &operands[3..], Flags::NONE);
                 let (start, sentinel) = (self.scalar(operands[1]), self.scalar(operands[2]));
                 let is_found = self.builder.named("rdx.select.cmp").icmp(IntPredicate::Ne, best, sentinel);
                 self.builder.named("rdx.select").select(is_found, best, start)
@@ -53,7 +53,7 @@ impl State<'_, '_> {
     }
 
     fn move_lanes(&mut self, recipe: RecipeId, opcode: &Opcode, inputs: &[Value], name: &'static str) -> Value {
-        let ty = self.plan[self.plan.result(recipe)].ty;
+        let ty = self.plan.result_type(recipe);
         match opcode {
             Opcode::WidePtrAdd => self.builder.named(name).offset_pointer(inputs[0], inputs[1]),
             Opcode::Splice => self.splice(inputs[0], inputs[1]),
@@ -66,7 +66,7 @@ impl State<'_, '_> {
                 self.builder.sub(first, one)
             }
             Opcode::CountActive => {
-                let bits = self.builder.cast(vplay_ir::CastOp::BitCast, inputs[0], Type::int(self.vf.min));
+                let bits = self.builder.cast(CastOp::BitCast, inputs[0], Type::int(self.vf.min));
                 let count = self.builder.intrinsic(Intrinsic::CtPop, Type::int(self.vf.min), &[bits]);
                 self.builder.resize(count, ty, false)
             }
@@ -88,7 +88,7 @@ impl State<'_, '_> {
                 );
                 self.builder.intrinsic(Intrinsic::GetVectorLength, ty, &[inputs[0], min, scalable])
             }
-            opcode => unreachable!("{opcode:?} is lowered before execution"),
+            _ => unreachable!("this opcode is lowered before execution"),
         }
     }
 
@@ -107,7 +107,7 @@ impl State<'_, '_> {
     fn any_of(&mut self, parts: &[ValueId]) -> Value {
         let parts: Values = parts.iter().map(|&part| self.vector(part)).collect();
         let frozen: Values = parts.into_iter().map(|part| self.builder.freeze(part)).collect();
-        self.fold_values(Combiner::Binary(BinaryOp::Or), &frozen, vplay_ir::Flags::NONE)
+        self.fold_values(Combiner::Binary(BinaryOp::Or), &frozen, Flags::NONE)
     }
 
     fn splice(&mut self, previous: Value, current: Value) -> Value {
@@ -151,7 +151,7 @@ impl State<'_, '_> {
                 self.builder.intrinsic(Intrinsic::CttzElts, Type::I64, &[mask, none_is_poison])
             };
             let before = self.lanes_in(vf, part);
-            let index = self.apply(BinaryOp::Add, within, before, vplay_ir::Flags::NONE);
+            let index = self.apply(BinaryOp::Add, within, before, Flags::NONE);
             first = Some(first.map_or(index, |later| {
                 let is_here = self.builder.icmp(IntPredicate::Ne, within, vf);
                 self.builder.select(is_here, index, later)

@@ -22,7 +22,7 @@ impl Locations {
         let unit = subprogram.and_then(|subprogram| context.node(subprogram.field("unit")?));
         let is_profiled =
             unit.is_some_and(|unit| unit.field("debugInfoForProfiling") == Some(&Metadata::Word("true".into())));
-        let factor = Some(plan.vf().min * plan.uf.unwrap_or(1)).filter(|_| is_profiled);
+        let factor = is_profiled.then_some(plan.least_step());
         Locations { context, factor, known: HashMap::default() }
     }
 

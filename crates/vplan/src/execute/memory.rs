@@ -41,7 +41,9 @@ impl State<'_, '_> {
         };
         self.annotate(instruction, recipe);
         self.define(recipe, instruction);
-        guard.into_iter().for_each(|[_, _, after]| self.close_guard(after));
+        if let Some([_, _, after]) = guard {
+            self.close_guard(after);
+        }
     }
 
     fn mask_for(&mut self, access: &VectorAccess, ty: Type) -> Value {

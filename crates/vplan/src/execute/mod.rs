@@ -7,6 +7,7 @@ mod locations;
 mod memory;
 mod recipes;
 mod reduce;
+mod scan;
 mod state;
 mod steps;
 
@@ -14,7 +15,7 @@ use crate::legality::Candidate;
 use crate::plan::{BlockKind, Plan};
 use alloc::vec::Vec;
 use state::State;
-use vplay_ir::{Block, Builder, Entity, Function, Loops, Position, Value};
+use vplay_ir::{Block, Builder, Entity, Function, HashSet, Loops, Position, Value};
 
 /// What executing a plan added to the function.
 pub(crate) struct Executed {
@@ -47,10 +48,11 @@ pub(crate) fn execute(plan: &Plan, candidate: &Candidate, function: &mut Functio
     let counts = is_alive(plan.counts.vector_trips)
         .then(|| (state.scalar(plan.counts.trips), state.scalar(plan.counts.vector_trips)));
     let mut kept = core::mem::take(&mut state.assumptions);
-    kept.extend(counts.iter().flat_map(|counts| [counts.0, counts.1]).filter(|_| scalar_preheader.is_some()));
-    kept.sort_unstable();
-    if scalar_preheader.is_none() {
-        remove_scalar_loop(function, loops, candidate);
+    match (scalar_preheader, counts) {
+        (None, _) => remove_scalar_loop(function, loops, candidate),
+        // A vector epilogue may still come to use them.
+        (_, Some((trips, done))) => kept.extend([trips, done]),
+        _ => {}
     }
     sweep(function, first_new, &kept);
     Executed { vector_blocks, back_edge, middle, scalar_preheader, counts }
@@ -68,10 +70,10 @@ fn remove_scalar_loop(function: &mut Function, loops: &Loops, candidate: &Candid
 }
 
 /// Removes the new instructions that nothing came to use, such as the unneeded lanes of an induction.
-fn sweep(function: &mut Function, first_new: usize, kept: &[Value]) {
+fn sweep(function: &mut Function, first_new: usize, kept: &HashSet<Value>) {
     for value in (first_new..function.value_count()).rev().map(Value::new) {
         let is_unused = function.block_of(value).is_some() && function.users(value).is_empty();
-        if is_unused && kept.binary_search(&value).is_err() && function.effects(value).is_removable() {
+        if is_unused && !kept.contains(&value) && function.effects(value).is_removable() {
             function.erase(value);
         }
     }

@@ -3,7 +3,7 @@
 use super::state::State;
 use crate::plan::{Check, Kind, Label, Opcode, RecipeId, ValueId, Variant};
 use smallvec::SmallVec;
-use vplay_ir::{BinaryOp, CallSite, Callee, ElementCount, Intrinsic, Lane, Op, Origin, Type, Value};
+use vplay_ir::{BinaryOp, CallSite, Callee, ElementCount, Flags, Intrinsic, Lane, Op, Origin, Type, Value};
 
 pub(super) type Values = SmallVec<[Value; 4]>;
 
@@ -16,7 +16,7 @@ impl State<'_, '_> {
     }
 
     /// Gives the instruction that does the work of `recipe` the rest of its metadata.
-    pub(super) fn annotate(&mut self, instruction: Value, recipe: RecipeId) -> Value {
+    pub(super) fn annotate(&mut self, instruction: Value, recipe: RecipeId) {
         let (function, metadata) = (&mut *self.builder.function, &self.plan[recipe].metadata);
         if function.block_of(instruction).is_some()
             && function[instruction].metadata.as_slice().len() < metadata.as_slice().len()
@@ -26,7 +26,6 @@ impl State<'_, '_> {
                 function[instruction].metadata.set("dbg", location.clone());
             }
         }
-        instruction
     }
 
     pub(super) fn name_of(&self, recipe: RecipeId) -> &'static str {
@@ -55,7 +54,7 @@ impl State<'_, '_> {
             Kind::VectorEndPointer(element) => self.vector_end_pointer(recipe, *element),
             Kind::ExpandScev(expression) => self.expander.expand(&mut self.builder, *expression),
             Kind::RuntimeCheck(check) => self.runtime_check(*check, data.operands()[0]),
-            kind => unreachable!("{kind:?} is lowered before execution"),
+            _ => unreachable!("this kind of recipe is lowered before execution"),
         };
         self.set_scalar(self.plan.result(recipe), scalar);
     }
@@ -117,7 +116,7 @@ impl State<'_, '_> {
             _ => builder.build(op.clone(), ty, &operands),
         };
         if op.intrinsic() == Some(Intrinsic::Assume) {
-            self.assumptions.push(value);
+            self.assumptions.insert(value);
         }
         self.annotate(value, recipe);
         self.define(recipe, value);
@@ -141,7 +140,8 @@ impl State<'_, '_> {
                 let no = self.builder.int(ty, 0);
                 self.builder.named(name).select(operands[0], operands[1], no)
             }
-            _ => self.builder.named(name).offset_pointer(operands[0], operands[1]),
+            Opcode::PtrAdd => self.builder.named(name).offset_pointer(operands[0], operands[1]),
+            _ => unreachable!("each lanewise opcode has its instructions here"),
         };
         self.define(recipe, value);
     }
@@ -173,7 +173,7 @@ impl State<'_, '_> {
     }
 
     /// `left op right`, or just `left` if `right` is the integer that changes nothing.
-    pub(super) fn apply(&mut self, op: BinaryOp, left: Value, right: Value, flags: vplay_ir::Flags) -> Value {
+    pub(super) fn apply(&mut self, op: BinaryOp, left: Value, right: Value, flags: Flags) -> Value {
         match (op, self.builder.function.as_signed(right)) {
             (BinaryOp::Add, Some(0)) | (BinaryOp::Mul, Some(1)) => left,
             _ => self.builder.flagged(flags).binary(op, left, right),

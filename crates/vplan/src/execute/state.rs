@@ -7,7 +7,8 @@ use alloc::vec::Vec;
 use smallvec::SmallVec;
 use vplay_analysis::Expander;
 use vplay_ir::{
-    Block, Builder, Dominators, ElementCount, HashMap, Lane, LoopId, Loops, Position, Role, SideTable, Type, Value,
+    Block, Builder, Dominators, ElementCount, HashMap, HashSet, Lane, LoopId, Loops, Position, Role, SideTable, Type,
+    Value,
 };
 
 /// The instructions that stand for one plan value.
@@ -37,7 +38,7 @@ pub(super) struct State<'a, 'f> {
     pub expander: Expander<'a>,
     pub locations: Locations,
     /// The `llvm.assume` calls made, which stay although nothing uses them.
-    pub assumptions: Vec<Value>,
+    pub assumptions: HashSet<Value>,
     forms: SideTable<ValueId, Forms>,
     /// Lanes taken out of vectors, each with the block that it is available from.
     extracts: HashMap<(ValueId, Lane), (Value, BlockId)>,
@@ -54,7 +55,7 @@ impl<'a, 'f> State<'a, 'f> {
             current_loop: loops[candidate.id].parent,
             expander: Expander::new(&candidate.analysis.scev),
             locations: Locations::new(builder.function, plan),
-            assumptions: Vec::new(),
+            assumptions: HashSet::default(),
             forms: SideTable::default(),
             extracts: HashMap::default(),
             plan,
@@ -73,7 +74,7 @@ impl<'a, 'f> State<'a, 'f> {
         self.forms[value].vector.is_some()
     }
 
-    pub fn has_lane(&self, value: ValueId, lane: u16) -> bool {
+    fn has_lane(&self, value: ValueId, lane: u16) -> bool {
         self.forms[value].lanes.get(usize::from(lane)).is_some_and(Option::is_some)
     }
 
@@ -110,13 +111,8 @@ impl<'a, 'f> State<'a, 'f> {
             &Definition::LiveIn(live_in) => Some(live_in),
             Definition::Constant(constant) => Some(self.builder.function.constant(constant.clone())),
             _ if self.vf.is_scalar() => self.forms[value].lanes.first().copied().flatten().or(self.forms[value].vector),
-            _ => {
-                if let [only] = self.forms[value].lanes[..] {
-                    only
-                } else {
-                    None
-                }
-            }
+            _ if self.forms[value].lanes.len() == 1 => self.forms[value].lanes[0],
+            _ => None,
         }
     }
 
@@ -160,8 +156,8 @@ impl<'a, 'f> State<'a, 'f> {
             }
             None => {
                 let lanes: Vec<Value> = self.forms[value].lanes.iter().flatten().copied().collect();
-                assert_eq!(lanes.len(), self.vf.min as usize, "a value is generated before it is used");
-                let position = self.position_after(lanes.iter().copied());
+                assert!(lanes.len() == self.vf.min as usize, "a value is generated before it is used");
+                let position = self.position_after(&lanes);
                 self.as_conversion(Role::Pack, Some(position), |state| state.pack(&lanes, value))
             }
         };
@@ -178,16 +174,16 @@ impl<'a, 'f> State<'a, 'f> {
             .is_none_or(|recipe| self.dominators.dominates(self.plan.block_of(recipe), preheader));
         match self.ir_blocks[preheader] {
             Some((_, block)) if is_early => Position::before_terminator(self.builder.function, block),
-            _ => self.position_after([scalar].into_iter()),
+            _ => self.position_after(&[scalar]),
         }
     }
 
     /// Right after the last of `scalars` to be made. Values from before the loop give the preheader's end.
-    fn position_after(&self, scalars: impl Iterator<Item = Value>) -> Position {
+    fn position_after(&self, scalars: &[Value]) -> Position {
         let function = &*self.builder.function;
         let preheader =
             self.ir_blocks[self.plan.skeleton.vector_preheader].map_or(self.builder.position.block, |blocks| blocks.1);
-        match scalars.filter(|&scalar| function.block_of(scalar) > Some(preheader)).max() {
+        match scalars.iter().copied().filter(|&scalar| function.block_of(scalar) > Some(preheader)).max() {
             Some(last) => Position::after(function, last),
             None => Position::before_terminator(function, preheader),
         }

@@ -18,7 +18,7 @@ impl State<'_, '_> {
         }
     }
 
-    pub(super) fn broadcast(&mut self, scalar: Value) -> Value {
+    fn broadcast(&mut self, scalar: Value) -> Value {
         if self.vf.is_scalar() { scalar } else { self.builder.splat(scalar, self.vf) }
     }
 

@@ -1,17 +1,49 @@
 //! The steps that vplay takes and LLVM 22 does not. Each gets a remark, or under `--as-llvm` refuses the loop.
 
-use super::{Candidate, Site};
 use crate::Subject;
 use crate::plan::{Kind, Plan, RecipeId};
 use crate::remark::{Refusal, Remark};
 use alloc::vec::Vec;
 use vplay_analysis::{Combiner, Recurrence, RecurrenceKind, ScanKind, Step, final_narrowing};
-use vplay_ir::{Intrinsic, Op, Value};
+use vplay_ir::{Effects, HashSet, Intrinsic, Op, Value};
 
 /// The name under which LLVM refuses the loop, what vplay does instead, and the instruction concerned.
 type Departure = (&'static str, &'static str, Option<Value>);
 
 const NO_REDUCTION: &str = "NonReductionValueUsedOutsideLoop";
+
+/// Whether LLVM takes a value of the iteration before. One instruction of the loop must compute it, and whatever uses it
+/// earlier must be able to sink below that: LLVM sinks only from the header, and nothing that touches memory.
+fn llvm_splices(subject: Subject, recurrence: &Recurrence) -> bool {
+    let (function, candidate) = (subject.function, subject.candidate);
+    let is_in_header = |value: Value| function.block_of(value) == Some(candidate.header);
+    let (mut next, mut seen) = (recurrence.next, HashSet::default());
+    while function[next].op.is_phi() && is_in_header(next) && seen.insert(next) {
+        next = function.incoming_from(next, candidate.latch).unwrap_or(next);
+    }
+    let Some(home) = function.block_of(next).filter(|_| subject.defines(next) && !function[next].op.is_phi()) else {
+        return false;
+    };
+    let mut ahead = HashSet::default();
+    for &block in subject.blocks() {
+        if block == home || !subject.analyses.dominators.dominates(home, block) {
+            ahead.extend(function.instructions(block).take_while(|&value| value != next));
+        }
+    }
+    let mut pending = alloc::vec![recurrence.phi];
+    while let Some(value) = pending.pop() {
+        for &user in function.users(value) {
+            if !ahead.remove(&user) || function[user].op.is_debug_record() {
+                continue;
+            } else if !is_in_header(user) || !(function.effects(user) - Effects::TRAPS).is_empty() {
+                return false;
+            } else if !function[user].op.is_phi() {
+                pending.push(user);
+            }
+        }
+    }
+    true
+}
 
 fn recurrence_step(subject: Subject, recurrence: &Recurrence) -> Option<(&'static str, &'static str)> {
     let is_single_step = recurrence.chain.len() == 1;
@@ -45,6 +77,10 @@ fn recurrence_step(subject: Subject, recurrence: &Recurrence) -> Option<(&'stati
         RecurrenceKind::AnyOf(_) | RecurrenceKind::FindIndex(_) if !is_single_step || !has_selects => {
             (NO_REDUCTION, "an assignment behind branches is reduced as if it were a select")
         }
+        RecurrenceKind::FixedOrder if !llvm_splices(subject, recurrence) => (
+            NO_REDUCTION,
+            "a value of the iteration before is spliced in, although it is invariant, merged, or needed too early",
+        ),
         RecurrenceKind::LastValue => (NO_REDUCTION, "each lane keeps the last value that it assigned, and when"),
         RecurrenceKind::Scan(_, Some(_)) => {
             (NO_REDUCTION, "a cursor that only some iterations advance is advanced for all lanes at once")
@@ -84,7 +120,7 @@ fn steps(subject: Subject) -> Vec<Departure> {
             function.terminator(candidate.early_exits[0]),
         ));
     }
-    if candidate.access_order.is_some() {
+    if candidate.reorders_accesses {
         steps.push(("UnsafeDep", "loads and stores are reordered so that every dependence runs forward", None));
     }
     steps.extend(
@@ -97,14 +133,11 @@ fn steps(subject: Subject) -> Vec<Departure> {
             None,
         ));
     }
-    let is_opaque_call = |&value: &Value| match &function[value].op {
-        Op::Call(call) => {
-            !call.intrinsic.is_some_and(|known| known.is_lanewise() || known.is_hint())
-                && function.call_attribute(call, "vector-function-abi-variant", |_| ()).is_none()
-        }
+    let has_variants = |value: Value| match &function[value].op {
+        Op::Call(call) => function.call_attribute(call, "vector-function-abi-variant", |_| ()).is_some(),
         _ => false,
     };
-    if let Some(call) = subject.instructions().find(is_opaque_call) {
+    if let Some(call) = subject.instructions().find(|&value| subject.is_opaque_call(value) && !has_variants(value)) {
         steps.push(("CantVectorizeLibcall", "a function with no vector form is called once per lane", Some(call)));
     }
     if candidate.is_outer {
@@ -118,23 +151,19 @@ fn steps(subject: Subject) -> Vec<Departure> {
 }
 
 /// Under `--as-llvm`, why LLVM would leave the loop scalar.
-pub(super) fn llvms_refusal(site: &Site, candidate: &Candidate) -> Option<Refusal> {
-    let (code, step, culprit) = *site.as_llvm.then(|| steps(site.subject(candidate)))?.first()?;
-    Some(
-        culprit
-            .into_iter()
-            .fold(Refusal::new(code, ["it needs a step that LLVM 22 does not take: ", step].concat()), Refusal::at),
-    )
+pub(super) fn llvms_refusal(subject: Subject) -> Option<Refusal> {
+    let (code, step, culprit) = *subject.as_llvm.then(|| steps(subject))?.first()?;
+    let refusal = Refusal::new(code, ["it needs a step that LLVM 22 does not take: ", step].concat());
+    Some(culprit.into_iter().fold(refusal, Refusal::at))
 }
 
 /// A remark for each step beyond LLVM that `plan` takes.
 pub(crate) fn plan_steps_beyond_llvm(subject: Subject, plan: &Plan) -> Vec<Remark> {
-    let (mut steps, target) = (steps(subject), subject.target);
+    let mut steps = steps(subject);
     let is_unusual_group = |&recipe: &RecipeId| match &plan[recipe].kind {
-        Kind::Interleave(group) if group.masks_gaps || plan[recipe].is_masked || group.has_length => {
-            !target.forms_masked_interleave_groups()
+        Kind::Interleave(group) => {
+            !subject.llvm_forms_groups(group.masks_gaps || plan[recipe].is_masked || group.has_length)
         }
-        Kind::Interleave(_) => !target.forms_interleave_groups(),
         _ => false,
     };
     if !subject.candidate.analysis.groups.is_empty()

@@ -16,37 +16,37 @@ use vplay_ir::{Block, Flags, HashMap, Intrinsic, LoopId, Span, Value};
 #[derive(Clone, Debug)]
 pub struct Candidate {
     /// The loop.
-    pub id: LoopId,
+    pub(crate) id: LoopId,
     /// Its place in the source.
-    pub span: Span,
+    pub(crate) span: Span,
     /// The block ahead of it.
-    pub preheader: Block,
+    pub(crate) preheader: Block,
     /// Its first block.
-    pub header: Block,
+    pub(crate) header: Block,
     /// Its last block.
-    pub latch: Block,
+    pub(crate) latch: Block,
     /// Where the vector loop goes when nothing is left; `None` if the scalar loop must do the last iteration.
-    pub exit: Option<Block>,
+    pub(crate) exit: Option<Block>,
     /// The blocks that exit in an iteration that is not known in advance.
-    pub early_exits: Vec<Block>,
+    pub(crate) early_exits: Vec<Block>,
     /// Whether a vector iteration may be handed back to the scalar loop.
-    pub hands_back: bool,
+    pub(crate) hands_back: bool,
     /// Whether it holds other loops, which all lanes run in step.
-    pub is_outer: bool,
+    pub(crate) is_outer: bool,
     /// What its metadata asks for.
-    pub hints: Hints,
+    pub(crate) hints: Hints,
     /// How long it runs.
-    pub count: TripCount,
+    pub(crate) count: TripCount,
     /// Its inductions, addresses and dependences.
-    pub analysis: LoopAnalysis,
+    pub(crate) analysis: LoopAnalysis,
     /// Its other header PHIs.
-    pub recurrences: Vec<Recurrence>,
+    pub(crate) recurrences: Vec<Recurrence>,
     /// The instructions that need fewer bits than they have.
-    pub bit_widths: HashMap<Value, u32>,
+    pub(crate) bit_widths: HashMap<Value, u32>,
     pub(crate) branches: Branches,
     pub(crate) histograms: Vec<HistogramSite>,
-    /// The rank of each access, if they do not run in program order.
-    pub(crate) access_order: Option<HashMap<Value, usize>>,
+    /// Whether `analysis` lists the accesses, and the vector loop runs them, in another order than the program's.
+    pub(crate) reorders_accesses: bool,
     /// The invariant loads that none of its stores can reach.
     constant_loads: Vec<Value>,
     declares_scopes: bool,
@@ -95,7 +95,7 @@ impl Candidate {
             bit_widths: if is_outer { HashMap::default() } else { minimal_bit_widths(function, loops, site.id) },
             branches: Branches::of(site, latch),
             histograms: Vec::new(),
-            access_order: None,
+            reorders_accesses: false,
             frequencies: Default::default(),
             declares_scopes: site
                 .instructions()
@@ -108,14 +108,15 @@ impl Candidate {
 
     /// Whether it has one early exit, and nothing that a lane past that exit could spoil.
     fn exits_plainly(&self, site: &Site) -> bool {
+        let subject = site.subject(self);
         matches!(self.early_exits[..], [only] if site.analyses.dominators.dominates(only, self.latch))
             && self.exit.is_some()
             && self.recurrences.is_empty()
-            && !site.instructions().any(|value| site.subject(self).waits_for_exits(value))
+            && !subject.instructions().any(|value| subject.waits_for_exits(value))
     }
 
     /// Its plain reductions.
-    pub fn reductions(&self) -> impl Iterator<Item = (&Recurrence, &Reduction)> {
+    pub(crate) fn reductions(&self) -> impl Iterator<Item = (&Recurrence, &Reduction)> {
         self.recurrences.iter().filter_map(|recurrence| match &recurrence.kind {
             RecurrenceKind::Reduction(reduction) => Some((recurrence, reduction)),
             _ => None,
@@ -128,9 +129,9 @@ impl Candidate {
         links.filter_map(|link| if let Step::Combine { operand, .. } = link.step { Some(operand) } else { None })
     }
 
-    /// Whether a running value is computed across lanes.
-    pub fn has_scans(&self) -> bool {
-        self.recurrences.iter().any(|recurrence| matches!(recurrence.kind, RecurrenceKind::Scan(..)))
+    /// Whether runtime checks must pass before the vector loop runs.
+    pub(crate) fn needs_checks(&self) -> bool {
+        !self.analysis.memory.checks.is_empty() || !self.analysis.assumptions.is_empty()
     }
 
     /// Whether lanes note in which iteration they assigned a value.
@@ -141,13 +142,13 @@ impl Candidate {
     }
 
     /// The greatest safe VF × UF, if there is a limit.
-    pub fn max_safe_lanes(&self) -> Option<u64> {
+    pub(crate) fn max_safe_lanes(&self) -> Option<u64> {
         self.analysis.memory.max_safe_lanes.filter(|_| !self.is_outer).into_iter().chain(self.hints.safe_lanes).min()
     }
 
     /// Groups move accesses on the strength of program order.
     pub(crate) fn allows_groups(&self) -> bool {
-        self.access_order.is_none() && !self.is_outer && !self.hands_back
+        !self.reorders_accesses && !self.is_outer && !self.hands_back
     }
 
     pub(crate) fn is_never_overwritten(&self, load: Value) -> bool {
@@ -163,12 +164,17 @@ impl Candidate {
 
     /// LLVM's name for the value from which the scalar loop resumes `phi`.
     pub(crate) fn resume_name(&self, phi: Value) -> &'static str {
-        match self.recurrences.iter().find(|recurrence| recurrence.phi == phi).map(|recurrence| &recurrence.kind) {
+        match self.recurrences.iter().find(|recurrence| recurrence.phi == phi) {
             None => "bc.resume.val",
-            Some(RecurrenceKind::FixedOrder | RecurrenceKind::Scan(..)) => "scalar.recur.init",
+            Some(recurrence) if crosses_lanes(recurrence) => "scalar.recur.init",
             Some(_) => "bc.merge.rdx",
         }
     }
+}
+
+/// Whether each lane takes the carried value from the lane before it. Otherwise each lane accumulates by itself.
+pub(crate) fn crosses_lanes(recurrence: &Recurrence) -> bool {
+    matches!(recurrence.kind, RecurrenceKind::FixedOrder | RecurrenceKind::Scan(..))
 }
 
 fn constant_loads(site: &Site, analysis: &LoopAnalysis) -> Vec<Value> {

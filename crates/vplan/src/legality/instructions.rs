@@ -52,7 +52,9 @@ fn problem(function: &Function, value: Value) -> Option<Refusal> {
             ),
             Some(intrinsic) if intrinsic.is_hint() => None,
             _ if !(function.effects(value) - Effects::TRAPS).is_empty() => {
-                refuse("CantVectorizeLibcall", "a call may touch memory, not return, or depend on other work-items")
+                let what = call.name().map_or("a call".into(), |name| format!("the call of `{name}`"));
+                let reason = format!("{what} may touch memory, not return, or depend on other work-items");
+                Some(Refusal::new("CantVectorizeLibcall", reason))
             }
             _ if instruction.ty.is_void() || !(is_element(instruction.ty) || is_record(instruction.ty)) => {
                 refuse("CantVectorizeInstructionReturnType", "a call's result does not fit in a vector")

@@ -58,7 +58,7 @@ pub(super) fn candidate(site: &Site, order: Vec<Value>) -> Result<Candidate, Ref
             candidate.histograms = histograms;
         }
     }
-    candidate.access_order = (!options.order.is_empty()).then(|| options.order.iter().copied().zip(0..).collect());
+    candidate.reorders_accesses = !options.order.is_empty();
     Ok(candidate)
 }
 

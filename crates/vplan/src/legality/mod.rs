@@ -11,6 +11,7 @@ pub(crate) mod scalable;
 
 pub(crate) use beyond::plan_steps_beyond_llvm;
 pub use candidate::Candidate;
+pub(crate) use candidate::crosses_lanes;
 
 use crate::Subject;
 use crate::hints::Hints;
@@ -19,7 +20,7 @@ use alloc::vec::Vec;
 use core::cell::LazyCell;
 use vplay_analysis::Analyses;
 use vplay_ir::print::Names;
-use vplay_ir::{Block, Function, LoopId, Span};
+use vplay_ir::{Block, Function, LoopId, Span, Value};
 use vplay_target::Target;
 
 /// A loop that vplay looks at: an innermost one, or an outer one that a hint asks for.
@@ -57,46 +58,32 @@ impl FunctionLoops {
     }
 }
 
-/// The loop being judged.
-#[derive(Clone, Copy)]
+/// The loop being judged, before it is known to be a [`Candidate`].
 struct Site<'a> {
     function: &'a Function,
     analyses: &'a Analyses,
+    /// Where the verdict will go. It has the target.
+    judged: &'a FunctionLoops,
     id: LoopId,
     span: Span,
     hints: Hints,
-    target: Target,
-    as_llvm: bool,
 }
 
-impl<'a> Site<'a> {
-    fn subject<'b>(&self, candidate: &'b Candidate) -> Subject<'b>
-    where
-        'a: 'b,
-    {
-        Subject {
-            function: self.function,
-            analyses: self.analyses,
-            candidate,
-            target: self.target,
-            as_llvm: self.as_llvm,
-        }
+impl Site<'_> {
+    fn subject<'a>(&'a self, candidate: &'a Candidate) -> Subject<'a> {
+        self.judged.subject(self.function, candidate)
     }
 
-    fn instructions(&self) -> impl Iterator<Item = vplay_ir::Value> + use<'a> {
-        let function = self.function;
-        self.analyses.loops[self.id].blocks.iter().flat_map(|&block| function.instructions(block))
-    }
-
-    fn defines(&self, value: vplay_ir::Value) -> bool {
-        self.analyses.loops.defines(self.function, self.id, value)
+    fn instructions(&self) -> impl Iterator<Item = Value> {
+        self.analyses.loops[self.id].blocks.iter().flat_map(|&block| self.function.instructions(block))
     }
 
     /// The loop as it is, and reordered if that allows more lanes.
     fn judge(&self) -> Result<(Candidate, Option<Candidate>), Refusal> {
         instructions::check(self)?;
         if !self.analyses.loops[self.id].children.is_empty() {
-            return Ok((outer::candidate(self)?, None));
+            let candidate = outer::candidate(self)?;
+            return beyond::llvms_refusal(self.subject(&candidate)).map_or(Ok((candidate, None)), Err);
         }
         let in_order = memory::candidate(self, Vec::new())?;
         let verdict = ordering::check(self.subject(&in_order)).and_then(|()| memory::check(&in_order));
@@ -109,13 +96,13 @@ impl<'a> Site<'a> {
                     .filter(|other| other.analysis.memory.max_safe_lanes.is_none_or(|lanes| Some(lanes) > most_lanes)),
             ),
             (Err(_), Some(reordered)) => (reordered, None),
-            (Err(refusal), None) => return Err(beyond::llvms_refusal(self, &in_order).unwrap_or(refusal)),
+            (Err(refusal), None) => return Err(beyond::llvms_refusal(self.subject(&in_order)).unwrap_or(refusal)),
         };
-        beyond::llvms_refusal(self, &candidate).map_or(Ok((candidate, reordered)), Err)
+        beyond::llvms_refusal(self.subject(&candidate)).map_or(Ok((candidate, reordered)), Err)
     }
 
     fn reordered(&self, in_order: &Candidate) -> Option<Candidate> {
-        let order = ordering::reorder(self.subject(in_order)).filter(|_| !self.as_llvm)?;
+        let order = ordering::reorder(self.subject(in_order)).filter(|_| !self.judged.as_llvm)?;
         let candidate = memory::candidate(self, order).ok()?;
         ordering::check(self.subject(&candidate)).and_then(|()| memory::check(&candidate)).ok().map(|()| candidate)
     }
@@ -123,30 +110,27 @@ impl<'a> Site<'a> {
 
 /// Judges each loop of a function in loop-simplify and LCSSA form.
 pub fn analyze(function: &Function, target: Target, as_llvm: bool) -> FunctionLoops {
-    let analyses = Analyses::of(function);
-    let names = LazyCell::new(|| Names::of(function));
+    let mut judged = FunctionLoops { analyses: Analyses::of(function), loops: Vec::new(), target, as_llvm };
+    let (analyses, names) = (&judged.analyses, LazyCell::new(|| Names::of(function)));
     let mut loops: Vec<SourceLoop> = Vec::new();
-    for id in function
-        .blocks()
-        .filter_map(|block| analyses.loops.loop_of(block).filter(|&id| analyses.loops[id].header == block))
-    {
-        let the_loop = &analyses.loops[id];
-        let back_edge = the_loop.latches.first().and_then(|&latch| function.terminator(latch));
+    for header in function.blocks() {
+        let Some(id) = analyses.loops.loop_of(header).filter(|&id| analyses.loops[id].header == header) else {
+            continue;
+        };
+        let back_edge = analyses.loops[id].latches.first().and_then(|&latch| function.terminator(latch));
         let hints = back_edge.map(|branch| Hints::of(function, branch)).unwrap_or_default();
-        if !the_loop.children.is_empty() && hints.enable != Some(true) {
+        if !analyses.loops[id].children.is_empty() && hints.enable != Some(true) {
             continue;
         }
-        let places = back_edge
-            .into_iter()
-            .chain(function.instructions(the_loop.header))
-            .map(|value| function[value].origin.span);
-        let span = { places }.find(|span| !span.is_none()).unwrap_or(function.signature.span);
-        let (verdict, reordered) =
-            match (Site { function, analyses: &analyses, id, span, hints, target, as_llvm }).judge() {
-                Ok((candidate, reordered)) => (Ok(candidate), reordered),
-                Err(refusal) => (Err(refusal.into_remark(function, &names, span)), None),
-            };
-        loops.push(SourceLoop { id, header: the_loop.header, span, verdict, reordered });
+        let mut places =
+            back_edge.into_iter().chain(function.instructions(header)).map(|value| function[value].origin.span);
+        let span = places.find(|span| !span.is_none()).unwrap_or(function.signature.span);
+        let site = Site { function, analyses, judged: &judged, id, span, hints };
+        let (verdict, reordered) = match site.judge() {
+            Ok((candidate, reordered)) => (Ok(candidate), reordered),
+            Err(refusal) => (Err(refusal.into_remark(function, &names, span)), None),
+        };
+        loops.push(SourceLoop { id, header, span, verdict, reordered });
     }
     // A legal outer loop takes its inner loops with it.
     let outer: Vec<LoopId> = loops
@@ -155,5 +139,6 @@ pub fn analyze(function: &Function, target: Target, as_llvm: bool) -> FunctionLo
         .map(|other| other.id)
         .collect();
     loops.retain(|inner| !outer.iter().any(|&outer| outer != inner.id && analyses.loops.encloses(outer, inner.id)));
-    FunctionLoops { analyses, loops, target, as_llvm }
+    judged.loops = loops;
+    judged
 }

@@ -1,13 +1,15 @@
 //! Whether a loop's instructions have an order in which each can run for all lanes before the next.
 //!
 //! A value that passes from lane to lane exists only once its sources do, and a store only once it is known that no
-//! lane exits. The plan's schedule finds the same order again, over recipes.
+//! lane exits. This runs once per edit, to refuse a loop with its reason before any plan exists. `build/schedule.rs`
+//! then orders the recipes, which differ from the instructions and from one VF to the next.
 
+use super::crosses_lanes;
 use crate::Subject;
 use crate::remark::Refusal;
 use crate::topological::Graph;
 use alloc::vec::Vec;
-use vplay_analysis::{DependenceKind, Recurrence, RecurrenceKind, Step};
+use vplay_analysis::{DependenceKind, MemoryAccess, Recurrence, RecurrenceKind, Step};
 use vplay_ir::{Block, HashMap, Op, Value};
 
 /// What the graph orders.
@@ -32,9 +34,11 @@ impl<'a> Dependencies<'a> {
     /// Everything but the order of memory accesses.
     fn of(subject: Subject<'a>) -> Dependencies<'a> {
         let (function, candidate) = (subject.function, subject.candidate);
-        let of_block =
-            |&block: &Block| [Node::Mask(block)].into_iter().chain(function.instructions(block).map(Node::Instruction));
-        let nodes: Vec<Node> = [Node::HandBack].into_iter().chain(subject.blocks().iter().flat_map(of_block)).collect();
+        let mut nodes = alloc::vec![Node::HandBack];
+        for &block in subject.blocks() {
+            nodes.push(Node::Mask(block));
+            nodes.extend(function.instructions(block).map(Node::Instruction));
+        }
         let mut this = Dependencies {
             subject,
             numbers: nodes.iter().copied().zip(0..).collect(),
@@ -129,19 +133,14 @@ impl<'a> Dependencies<'a> {
 /// Checks that the accesses can run in the order that the analysis was made for.
 pub(super) fn check(subject: Subject) -> Result<(), Refusal> {
     let candidate = subject.candidate;
-    let crosses_lanes =
-        |recurrence: &&Recurrence| matches!(recurrence.kind, RecurrenceKind::FixedOrder | RecurrenceKind::Scan(..));
-    let carried = candidate.recurrences.iter().find(crosses_lanes);
-    if carried.is_none() && !candidate.hands_back && candidate.access_order.is_none() {
+    let carried = candidate.recurrences.iter().find(|recurrence| crosses_lanes(recurrence));
+    if carried.is_none() && !candidate.hands_back && !candidate.reorders_accesses {
         return Ok(());
     }
     let mut dependencies = Dependencies::of(subject);
-    let accesses = candidate
-        .analysis
-        .accesses
-        .iter()
-        .map(|access| (dependencies.numbers[&Node::Instruction(access.instruction)], access.is_store));
-    dependencies.graph.keep_memory_order(accesses);
+    let node = |access: &MemoryAccess| (dependencies.numbers[&Node::Instruction(access.instruction)], access.is_store);
+    let accesses: Vec<_> = candidate.analysis.accesses.iter().map(node).collect();
+    dependencies.graph.keep_memory_order(&accesses);
     if dependencies.order().is_some() {
         return Ok(());
     }

@@ -1,10 +1,11 @@
 //! Outer loops, on an explicit hint: each lane runs the inner loops in step with the others.
 
 use super::{Candidate, Site, memory};
+use crate::Subject;
 use crate::remark::Refusal;
 use alloc::vec::Vec;
 use vplay_analysis::{AliasAnalysis, Location, LoopOptions, LoopScopes, MemoryAccess, Stride};
-use vplay_ir::{HashSet, Value};
+use vplay_ir::{HashSet, Op, Value};
 
 pub(super) fn candidate(site: &Site) -> Result<Candidate, Refusal> {
     let mut candidate = memory::analyse(site, &LoopOptions { no_assumptions: true, ..LoopOptions::default() })?;
@@ -14,7 +15,7 @@ pub(super) fn candidate(site: &Site) -> Result<Candidate, Refusal> {
     if candidate.exit.is_none() || site.analyses.loops.exit_edges(site.function, site.id).len() > 1 {
         return Err(Refusal::new("CFGNotUnderstood", "an outer loop must exit at its end only"));
     }
-    check_branches(site, &candidate)?;
+    check_branches(site.subject(&candidate))?;
     if !candidate.analysis.memory.is_parallel {
         check_independence(site, &candidate.analysis.accesses)?;
     }
@@ -23,17 +24,17 @@ pub(super) fn candidate(site: &Site) -> Result<Candidate, Refusal> {
 }
 
 /// No branch but the loop's own may depend on which outer iteration a lane is in.
-fn check_branches(site: &Site, candidate: &Candidate) -> Result<(), Refusal> {
-    let function = site.function;
+fn check_branches(subject: Subject) -> Result<(), Refusal> {
+    let (function, candidate) = (subject.function, subject.candidate);
     let mut pending: Vec<Value> = function.phis(candidate.header).collect();
     let mut varying: HashSet<Value> = pending.iter().copied().collect();
     while let Some(value) = pending.pop() {
         if function[value].op.is_terminator() && function.block_of(value) != Some(candidate.latch) {
             return Err(Refusal::new("CFGNotUnderstood", "lanes of an outer loop would branch apart").at(value));
         }
-        pending.extend(function.users(value).iter().filter(|&&user| site.defines(user) && varying.insert(user)));
+        pending.extend(function.users(value).iter().filter(|&&user| subject.defines(user) && varying.insert(user)));
     }
-    let switch = site.instructions().find(|&value| function[value].op == vplay_ir::Op::Switch);
+    let switch = subject.instructions().find(|&value| function[value].op == Op::Switch);
     switch.map_or(Ok(()), |switch| Err(Refusal::new("CFGNotUnderstood", "an outer loop holds a switch").at(switch)))
 }
 

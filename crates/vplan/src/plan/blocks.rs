@@ -2,7 +2,7 @@
 
 use super::{BlockId, Plan, RecipeId, ValueId};
 use alloc::vec::Vec;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use vplay_ir::{Block, Dominators, Ends, Entity, Name, reverse_postorder};
 
 /// What a node of the plan's graph is.
@@ -99,9 +99,9 @@ impl Plan {
     }
 
     /// The recipes of `first` and of the blocks that it reaches in its region.
-    pub fn recipes_from(&self, first: BlockId) -> Vec<RecipeId> {
+    fn recipes_from(&self, first: BlockId) -> Vec<RecipeId> {
         let mut recipes = Vec::with_capacity(self.recipes.len());
-        self.blocks_from(first).into_iter().for_each(|block| recipes.extend(self.recipes(block)));
+        self.visit_blocks_from(first, &mut |block| recipes.extend(self.recipes(block)));
         recipes
     }
 }
@@ -109,13 +109,13 @@ impl Plan {
 /// The graph.
 impl Plan {
     /// Adds an empty, unconnected block to the region `parent`.
-    pub fn add_block(&mut self, name: impl Into<Name>, kind: BlockKind, parent: Option<BlockId>) -> BlockId {
-        self.blocks.push(PlanBlock::new(name.into(), kind, parent));
+    pub fn add_block(&mut self, name: Name, kind: BlockKind, parent: Option<BlockId>) -> BlockId {
+        self.blocks.push(PlanBlock::new(name, kind, parent));
         BlockId::new(self.blocks.len() - 1)
     }
 
     /// Makes a region of the blocks that `entry` reaches. It has no edges yet.
-    pub fn add_region(&mut self, name: impl Into<Name>, entry: BlockId, exiting: BlockId, replicates: bool) -> BlockId {
+    pub fn add_region(&mut self, name: Name, entry: BlockId, exiting: BlockId, replicates: bool) -> BlockId {
         let region = self.add_block(name, BlockKind::Region { entry, exiting, replicates }, self[entry].parent);
         let mut pending = alloc::vec![entry];
         while let Some(block) = pending.pop() {
@@ -190,6 +190,11 @@ impl Plan {
         self[self[recipe].block?].parent.filter(|&parent| self.is_replicator(parent))
     }
 
+    /// Whether `recipe` is in a replicate region that branches on a mask.
+    pub fn is_behind_lane_branch(&self, recipe: RecipeId) -> bool {
+        self.replicator_of(recipe).and_then(|region| self.region_ends(region)).is_some_and(|ends| ends.0 != ends.1)
+    }
+
     /// The vector loop, while it is a region.
     pub fn loop_region(&self) -> Option<BlockId> {
         self[self.skeleton.header].parent
@@ -211,30 +216,36 @@ impl Plan {
     }
 
     /// `first` and the blocks and regions that it reaches in its own region, in reverse postorder.
-    pub fn siblings_from(&self, first: BlockId) -> Vec<BlockId> {
-        let mut chain = alloc::vec![first];
+    pub fn siblings_from(&self, first: BlockId) -> SmallVec<[BlockId; 4]> {
+        let mut chain: SmallVec<[BlockId; 4]> = smallvec![first];
         // Most regions are one line of blocks, for which a table over the whole plan would be quadratic.
         while let Some(&last) = chain.last() {
             match self[last].successors[..] {
                 [] => return chain,
                 [next] if self[next].predecessors.len() == 1 => chain.push(next),
                 [body, join] if self[body].successors[..] == [join] && self[join].successors.is_empty() => {
-                    chain.extend([body, join])
+                    chain.extend_from_slice(&[body, join])
                 }
                 _ => break,
             }
         }
-        reverse_postorder(first, |block| &self[block].successors)
+        reverse_postorder(first, |block| &self[block].successors).into()
     }
 
-    /// Like [`Plan::siblings_from`], with each region followed by its contents.
-    pub fn blocks_from(&self, first: BlockId) -> Vec<BlockId> {
+    /// Every block and region, each region followed by its contents.
+    pub fn all_blocks(&self) -> Vec<BlockId> {
         let mut blocks = Vec::new();
-        for block in self.siblings_from(first) {
-            blocks.push(block);
-            blocks.extend(self.region_ends(block).map(|(entry, _)| self.blocks_from(entry)).unwrap_or_default());
-        }
+        self.visit_blocks_from(self.skeleton.entry, &mut |block| blocks.push(block));
         blocks
+    }
+
+    fn visit_blocks_from(&self, first: BlockId, visit: &mut dyn FnMut(BlockId)) {
+        for &block in &self.siblings_from(first) {
+            visit(block);
+            if let Some((entry, _)) = self.region_ends(block) {
+                self.visit_blocks_from(entry, visit);
+            }
+        }
     }
 
     /// Where control goes from `block`: into a region, to its successors, or out of the regions that it ends.

@@ -34,6 +34,11 @@ impl Plan {
         self[recipe].results[0]
     }
 
+    /// The type of one lane of a recipe's first result; `void` if it has none.
+    pub fn result_type(&self, recipe: RecipeId) -> Type {
+        self[recipe].results.first().map_or(Type::VOID, |&result| self[result].ty)
+    }
+
     /// The operand of `recipe` at `position`.
     pub fn operand(&self, recipe: RecipeId, position: usize) -> ValueId {
         self[recipe].operands[position]
@@ -127,7 +132,7 @@ impl Plan {
     }
 
     /// Makes the users of `old` that `chosen` accepts use `new`.
-    pub fn replace_uses_if(&mut self, old: ValueId, new: ValueId, chosen: impl Fn(&Plan, RecipeId) -> bool) {
+    pub fn replace_uses_if(&mut self, old: ValueId, new: ValueId, chosen: &dyn Fn(&Plan, RecipeId) -> bool) {
         let (moved, kept): (SmallVec<[_; 4]>, _) =
             self.users(old).iter().copied().partition(|&user| chosen(self, user));
         self[old].users = kept;
@@ -142,7 +147,7 @@ impl Plan {
     /// Makes every user of `old` use `new`, but for the recipe that computes `new`.
     pub fn replace_uses(&mut self, old: ValueId, new: ValueId) {
         let definer = self.definer(new).filter(|&recipe| !self[recipe].kind.is_phi());
-        self.replace_uses_if(old, new, |_, user| Some(user) != definer);
+        self.replace_uses_if(old, new, &|_, user| Some(user) != definer);
     }
 
     /// Removes a recipe, which stops using its operands. The users of its results must go too.

@@ -224,7 +224,7 @@ pub enum Opcode {
     ExtractElement,
     /// Index, parts: the lane at that index, counted through all parts.
     ExtractLane,
-    /// PHI, start, parts: the PHI's other value if any lane is true, else the start. The other value follows the start.
+    /// PHI, start, assigned value, parts: the assigned value if any lane is true, else the start.
     ComputeAnyOfResult,
     /// PHI, start, sentinel, parts: the best index, or the start if that is the sentinel.
     ComputeFindIvResult(Combiner),
@@ -337,6 +337,12 @@ impl Kind {
     /// How a wide induction applies its step. Pointers are added to.
     pub fn induction_op(&self) -> BinaryOp {
         if let Kind::WidenInduction { op, .. } = self { *op } else { BinaryOp::Add }
+    }
+
+    /// Whether its result depends on the number of its part, which is no operand.
+    pub fn reads_its_part(&self) -> bool {
+        use Kind::*;
+        matches!(self, ScalarSteps(_) | WidenCanonicalIv | VectorEndPointer(_) | Emit(Opcode::PartOffset))
     }
 
     /// Whether it stands at the top of a block and may use values defined later.

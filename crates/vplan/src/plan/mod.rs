@@ -284,15 +284,14 @@ impl Plan {
         self.vfs.first().copied().unwrap_or(ElementCount::fixed(1))
     }
 
+    /// VF × UF, with `vscale` taken as 1.
+    pub fn least_step(&self) -> u32 {
+        self.vf().min * self.uf.unwrap_or(1)
+    }
+
     /// The id by which instructions' origins name `recipe`.
     pub fn public_id(&self, recipe: RecipeId) -> u32 {
         self.first_id + recipe.index() as u32
-    }
-
-    /// The recipe with this public id, if it is in this plan.
-    pub fn recipe_with_id(&self, id: u32) -> Option<RecipeId> {
-        let index = id.checked_sub(self.first_id)? as usize;
-        self.recipes.get(index)?.block.map(|_| RecipeId::new(index))
     }
 
     /// How many recipes it has ever had.

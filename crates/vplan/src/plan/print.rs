@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::Write;
 use vplay_ir::print::{self, Names};
-use vplay_ir::{Block, Function, HashMap, SideTable, Span, Value};
+use vplay_ir::{Block, Function, HashMap, Origin, SideTable, Span, Value};
 
 /// A place where a value's name is printed.
 #[derive(Clone, Copy, Debug)]
@@ -26,8 +26,8 @@ pub struct PrintedPlan {
     pub text: String,
     /// Each recipe, without its indentation and last newline.
     pub recipes: Vec<(Span, RecipeId)>,
-    /// The `IR` lines that show an untouched instruction and are no recipe.
-    pub instructions: Vec<(Span, Value)>,
+    /// Each recipe, and each `IR` line that shows an untouched instruction, with its origin, in the order of the text.
+    pub origins: Vec<(Span, Origin)>,
     /// Each block and region, from its name to its end. A region follows the blocks inside it.
     pub blocks: Vec<(Span, BlockId)>,
     /// Each name of a value, in the order of the text.
@@ -69,6 +69,17 @@ impl Notation<'_> {
     }
 }
 
+/// The counts that the header lists, with their descriptions.
+fn listed_counts(plan: &Plan) -> impl Iterator<Item = (ValueId, &'static str)> {
+    let all = [
+        (plan.counts.vf, "VF"),
+        (plan.counts.vf_x_uf, "VF * UF"),
+        (plan.counts.vector_trips, "vector-trip-count"),
+        (plan.counts.backedges, "backedge-taken count"),
+    ];
+    all.into_iter().filter(|count| !plan.users(count.0).is_empty() && plan.definer(count.0).is_none())
+}
+
 impl Printer<'_> {
     pub fn text(&mut self, text: &str) -> &mut Self {
         self.out.text.push_str(text);
@@ -90,21 +101,9 @@ impl Printer<'_> {
         Span::new(start, self.out.text.len())
     }
 
-    /// The counts that the header lists, with their descriptions.
-    fn live_ins(&self) -> impl Iterator<Item = (ValueId, &'static str)> + use<'_> {
-        let counts = self.plan.counts;
-        let all = [
-            (counts.vf, "VF"),
-            (counts.vf_x_uf, "VF * UF"),
-            (counts.vector_trips, "vector-trip-count"),
-            (counts.backedges, "backedge-taken count"),
-        ];
-        all.into_iter().filter(|count| !self.plan.users(count.0).is_empty() && self.plan.definer(count.0).is_none())
-    }
-
     fn number_values(&mut self) {
         let (plan, mut next) = (self.plan, 0);
-        for (count, _) in self.live_ins().collect::<Vec<_>>() {
+        for (count, _) in listed_counts(plan) {
             self.numbers[count] = next;
             next += u32::from(plan[count].definition == Definition::Symbol);
         }
@@ -127,13 +126,13 @@ impl Printer<'_> {
         let plan = self.plan;
         self.text("VPlan 'Initial VPlan for VF={");
         for (position, vf) in plan.vfs.iter().enumerate() {
-            write!(self.out.text, "{}{vf}", if position > 0 { "," } else { "" }).expect("a string takes any text");
+            _ = write!(self.out.text, "{}{vf}", if position > 0 { "," } else { "" });
         }
         match plan.uf {
             Some(uf) => self.text("},UF={").number(uf.into()).text("}' {\n"),
             None => self.text("},UF>=1' {\n"),
         };
-        for (count, description) in self.live_ins().collect::<Vec<_>>() {
+        for (count, description) in listed_counts(plan) {
             self.text("Live-in ").name(count, true).text(" = ").text(description).text("\n");
         }
         let is_live_in = plan.definer(plan.counts.trips).is_none();
@@ -196,14 +195,21 @@ impl Printer<'_> {
     fn recipes(&mut self, block: BlockId) {
         let (plan, is_entry) = (self.plan, block == self.plan.skeleton.entry);
         let wrapped = if let BlockKind::Ir(wrapped) = plan[block].kind { Some(wrapped) } else { None };
-        wrapped.filter(|_| is_entry).into_iter().for_each(|wrapped| self.untouched(wrapped, true));
+        if let Some(wrapped) = wrapped.filter(|_| is_entry) {
+            self.untouched(wrapped, true);
+        }
         for recipe in plan.recipes(block) {
             let start = self.line(2);
             self.recipe(recipe);
             self.out.recipes.push((self.since(start), recipe));
+            self.out
+                .origins
+                .push((self.since(start), Origin { recipe: Some(plan.public_id(recipe)), ..plan[recipe].origin }));
             self.text("\n");
         }
-        wrapped.filter(|_| !is_entry).into_iter().for_each(|wrapped| self.untouched(wrapped, false));
+        if let Some(wrapped) = wrapped.filter(|_| !is_entry) {
+            self.untouched(wrapped, false);
+        }
     }
 
     fn untouched(&mut self, block: Block, with_phis: bool) {
@@ -214,7 +220,7 @@ impl Printer<'_> {
         {
             let start = self.line(2);
             self.instruction(value);
-            self.out.instructions.push((self.since(start), value));
+            self.out.origins.push((self.since(start), function[value].origin));
             self.text("\n");
         }
     }

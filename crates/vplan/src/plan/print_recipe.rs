@@ -62,7 +62,7 @@ impl Printer<'_> {
 
     pub(super) fn recipe(&mut self, recipe: RecipeId) {
         let (plan, data) = (self.plan, &self.plan[recipe]);
-        let (operands, ty) = (data.operands(), data.results().first().map_or(Type::VOID, |&result| plan[result].ty));
+        let (operands, ty) = (data.operands(), plan.result_type(recipe));
         match &data.kind {
             Kind::CanonicalIv => self.plain("EMIT", "CANONICAL-INDUCTION", recipe),
             Kind::WidenInduction { is_truncated: true, .. } => {

@@ -1,7 +1,7 @@
 //! Checks a plan's structure: edges, def-use in both directions, dominance and types.
 
 use super::{BlockId, BlockKind, Kind, Opcode, Plan, RecipeId, ValueId};
-use vplay_ir::{Dominators, Entity, Op, SideTable, Type};
+use vplay_ir::{Dominators, Op, SideTable, Type};
 
 /// Something wrong with a plan.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,7 +37,7 @@ impl Plan {
 
     fn verify_given(&self, mut seen: SideTable<RecipeId, bool>) -> Result<(), Fault> {
         let dominators = self.dominators();
-        for block in self.blocks_from(self.skeleton.entry) {
+        for block in self.all_blocks() {
             self.verify_block(block).map_err(|problem| Fault { block, recipe: None, problem })?;
             for recipe in self.recipes(block) {
                 self.verify_def_use(recipe)
@@ -123,13 +123,10 @@ impl Plan {
 
     fn verify_types(&self, recipe: RecipeId) -> Result<(), &'static str> {
         let data = &self[recipe];
-        let ty = |value: ValueId| self.values[value.index()].ty;
+        let ty = |value: ValueId| self[value].ty;
         require(data.mask().is_none_or(|mask| ty(mask) == Type::BOOL), "a mask is not of truth values")?;
         if let Some(inferred) = self.infer_type(&data.kind, data.inputs()) {
-            require(
-                data.results.first().map_or(Type::VOID, |&result| ty(result)) == inferred,
-                "a result has another type than its operands give",
-            )?;
+            require(self.result_type(recipe) == inferred, "a result has another type than its operands give")?;
         }
         let alike = match (&data.kind, data.kind.op()) {
             (_, Some(Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_))) => data.inputs(),

@@ -1,7 +1,6 @@
 //! The branches that go round the vector loop.
 
 use super::Transform;
-use super::counts::least_step;
 use crate::Subject;
 use crate::plan::{BlockKind, Check, Kind, Opcode, Plan, Remainder};
 use vplay_ir::{BinaryOp, IntPredicate, Role, Type};
@@ -21,9 +20,9 @@ pub(super) const ATTACH: Transform = Transform {
 
 /// Whether the counter of a folded loop might wrap in a way that its exit test or its mask would not survive.
 fn counter_may_wrap(plan: &Plan, subject: Subject) -> bool {
-    let vscale = if plan.vf().scalable { subject.target.max_vscale().unwrap_or(1) } else { 1 };
-    let reach = u128::from(subject.candidate.count.max_backedges) + 2 * u128::from(least_step(plan) * vscale);
-    let wraps_to_zero = !plan.vf().scalable && least_step(plan).is_power_of_two();
+    let most_step = subject.most_lanes_in(plan.vf().times(plan.uf.unwrap_or(1)));
+    let reach = u128::from(subject.candidate.count.max_backedges) + 2 * u128::from(most_step);
+    let wraps_to_zero = !plan.vf().scalable && plan.least_step().is_power_of_two();
     let survives = wraps_to_zero
         && plan.remainder == Remainder::Folded(TailMaskStyle::Compare)
         && !subject.candidate.needs_stamps();
@@ -32,7 +31,7 @@ fn counter_may_wrap(plan: &Plan, subject: Subject) -> bool {
 
 fn minimum_iterations(plan: &mut Plan, subject: Subject) {
     let (counts, remainder, may_wrap) = (plan.counts, plan.remainder, counter_may_wrap(plan, subject));
-    let step = if plan.vf().scalable { counts.vf_x_uf } else { plan.int(plan.count_type(), least_step(plan).into()) };
+    let step = if plan.vf().scalable { counts.vf_x_uf } else { plan.int(plan.count_type(), plan.least_step().into()) };
     let mut builder = plan.at_end(plan.skeleton.entry).with_origin(subject.span().into());
     let bypasses = match remainder {
         Remainder::Scalar => builder.named("min.iters.check").icmp(IntPredicate::Ult, counts.trips, step),
@@ -55,7 +54,7 @@ fn attach(plan: &mut Plan, subject: Subject) {
         (Check::Memory, "vector.memcheck", !analysis.memory.checks.is_empty()),
     ];
     for (check, name, _) in checks.into_iter().filter(|check| check.2) {
-        let block = plan.add_block(name, BlockKind::Basic, None);
+        let block = plan.add_block(name.into(), BlockKind::Basic, None);
         plan.move_predecessors(skeleton.vector_preheader, block);
         plan.connect(block, skeleton.scalar_preheader);
         plan.connect(block, skeleton.vector_preheader);

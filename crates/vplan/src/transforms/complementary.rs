@@ -40,7 +40,7 @@ fn hoist_loads(plan: &mut Plan) {
         if plan[load].kind.writes() {
             earlier.clear();
         } else if matches!(plan[load].kind, Kind::Replicate(Op::Load(_)))
-            && let Some(first) = earlier.insert((plan.operand(load, 0), plan[plan.result(load)].ty), load)
+            && let Some(first) = earlier.insert((plan.operand(load, 0), plan.result_type(load)), load)
             && plan[first].block().is_some()
             && let Some(mask) = common_mask(plan, first, load)
         {

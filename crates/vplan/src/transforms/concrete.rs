@@ -87,7 +87,7 @@ fn pointer_induction(plan: &mut Plan, phi: RecipeId) {
 }
 
 fn expression(plan: &mut Plan, recipe: RecipeId, extensions: [Option<CastOp>; 2], scale: u32) {
-    let (operands, mask, ty) = (plan.operands(recipe), plan[recipe].mask(), plan[plan.result(recipe)].ty);
+    let (operands, mask, ty) = (plan.operands(recipe), plan[recipe].mask(), plan.result_type(recipe));
     let (mut builder, mut product) = (plan.before(recipe), None);
     for (extension, &narrow) in extensions.into_iter().flatten().zip(&operands[1..]) {
         let wide = builder.typed(Kind::Widen(Op::Cast(extension)), &[narrow], ty);

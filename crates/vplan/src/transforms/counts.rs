@@ -16,14 +16,9 @@ pub(super) const MATERIALIZE: Transform = Transform {
     run: |plan, _| materialize(plan),
 };
 
-/// VF × UF, with `vscale` taken as 1.
-pub(super) fn least_step(plan: &Plan) -> u32 {
-    plan.vf().min * plan.uf.unwrap_or(1)
-}
-
 fn fold_constant(plan: &mut Plan) {
     if plan.as_constant(plan.counts.trips).is_some() && !plan.vf().scalable {
-        let step = plan.int(plan.count_type(), least_step(plan).into());
+        let step = plan.int(plan.count_type(), plan.least_step().into());
         define_vector_trips(plan, step);
     }
 }
@@ -49,7 +44,7 @@ fn define_vector_trips(plan: &mut Plan, step: ValueId) {
 
 fn materialize(plan: &mut Plan) {
     let (counts, skeleton, vf, ty) = (plan.counts, plan.skeleton, plan.vf(), plan.count_type());
-    let mut values = [vf.min, least_step(plan)].map(|lanes| plan.int(ty, lanes.into()));
+    let mut values = [vf.min, plan.least_step()].map(|lanes| plan.int(ty, lanes.into()));
     if vf.scalable {
         let mut builder = plan.after_phis(skeleton.entry);
         let vscale = builder.typed(Opcode::VScale, &[], ty);

@@ -1,7 +1,7 @@
 //! Merges recipes that compute the same value.
 
 use super::Transform;
-use crate::plan::{Kind, Opcode, Plan, RecipeId};
+use crate::plan::{Plan, RecipeId};
 use vplay_ir::HashMap;
 
 pub(super) const MERGE: Transform = Transform {
@@ -18,11 +18,8 @@ fn merge(plan: &mut Plan) {
         if data.results().len() != 1 || !plan.is_speculatable(recipe) || plan.replicator_of(recipe).is_some() {
             continue;
         }
-        let knows_its_part = matches!(
-            data.kind,
-            Kind::ScalarSteps(_) | Kind::WidenCanonicalIv | Kind::VectorEndPointer(_) | Kind::Emit(Opcode::PartOffset)
-        );
-        let shape = (plan[plan.result(recipe)].ty, data.is_single, if knows_its_part { data.origin.part } else { 0 });
+        let part = if data.kind.reads_its_part() { data.origin.part } else { 0 };
+        let shape = (plan.result_type(recipe), data.is_single, part);
         let earlier = known.entry((data.kind.clone(), plan.operands(recipe), shape)).or_insert(recipe);
         if *earlier != recipe && dominators.dominates(plan.block_of(*earlier), plan.block_of(recipe)) {
             let common = plan[*earlier].flags & data.flags;

@@ -20,7 +20,7 @@ fn dissolve(plan: &mut Plan) {
         plan.terminator(latch).filter(|&branch| plan[branch].kind == Kind::Emit(Opcode::BranchOnTwoConds))
     {
         let (exits_early, is_done) = (plan.operand(branch, 0), plan.operand(branch, 1));
-        let split = plan.add_block("middle.split", BlockKind::Basic, None);
+        let split = plan.add_block("middle.split".into(), BlockKind::Basic, None);
         plan.insert_after(split, latch);
         plan.at_end(split).on_behalf_of(branch).effect(Opcode::BranchOnCond, &[exits_early]);
         let leaves = plan.before(branch).binary(BinaryOp::Or, exits_early, is_done);

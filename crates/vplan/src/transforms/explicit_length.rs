@@ -53,7 +53,7 @@ fn add_length(plan: &mut Plan) -> Length {
     let (start, increment) = (plan.operand(counter, 0), plan.definer(plan.operand(counter, 1)));
     let phi = plan.after(counter).recipe(Kind::EvlPhi, &[start], &[count_type]);
     let index = plan.result(phi);
-    plan.replace_uses_if(plan.result(counter), index, |_, user| Some(user) != increment);
+    plan.replace_uses_if(plan.result(counter), index, &|_, user| Some(user) != increment);
     let mut builder = plan.after(counter);
     let remaining = builder.named("avl").binary(BinaryOp::Sub, counts.trips, index);
     let narrow = builder.emit(Opcode::ExplicitVectorLength, &[remaining]);
@@ -67,7 +67,7 @@ fn add_length(plan: &mut Plan) -> Length {
 fn take_length(plan: &mut Plan, recipe: RecipeId, length: &Length) {
     let (operands, all) = (plan.operands(recipe), plan.int(Type::BOOL, 1));
     let call = |plan: &mut Plan, intrinsic, operands: &[ValueId]| {
-        let op = plan.intrinsic(intrinsic, plan[plan.result(recipe)].ty);
+        let op = plan.intrinsic(intrinsic, plan.result_type(recipe));
         plan.rewrite(recipe, Kind::Widen(op), operands);
         plan[recipe].flags = Flags::NONE;
     };

@@ -28,7 +28,7 @@ fn optimize(plan: &mut Plan) {
         };
         if plan.users(wide).iter().any(|&user| wants_scalars(plan, user)) {
             let steps = scalar_steps(plan, phi);
-            plan.replace_uses_if(wide, steps, wants_scalars);
+            plan.replace_uses_if(wide, steps, &wants_scalars);
             if let Some(address) =
                 plan.definer(steps).filter(|_| plan[steps].ty.is_pointer() && plan.only_first_lane_used(steps))
             {

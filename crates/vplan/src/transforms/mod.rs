@@ -1,4 +1,4 @@
-//! The named transforms of a plan, in LLVM's order.
+//! The named transforms of a plan, in LLVM's order. Those that go together share a file.
 
 mod bit_widths;
 mod blends;

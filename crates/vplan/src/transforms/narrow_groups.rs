@@ -34,8 +34,8 @@ fn narrow(plan: &mut Plan) {
         }
     }
     let [one, uf] = [1, plan.uf.unwrap_or(1)].map(|count| plan.int(plan.count_type(), count.into()));
-    plan.replace_uses_if(plan.counts.vf, one, Plan::is_in_loop);
-    plan.replace_uses_if(plan.counts.vf_x_uf, uf, Plan::is_in_loop);
+    plan.replace_uses_if(plan.counts.vf, one, &Plan::is_in_loop);
+    plan.replace_uses_if(plan.counts.vf_x_uf, uf, &Plan::is_in_loop);
     dead::remove(plan);
 }
 

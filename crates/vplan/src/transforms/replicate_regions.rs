@@ -34,7 +34,7 @@ fn create(plan: &mut Plan) {
         if needs_region(plan, recipe) {
             let region = wrap(plan, recipe);
             plan.insert_after(region.id, block);
-            block = plan.add_block(format!("vector.body.{}", regions.len()), BlockKind::Basic, None);
+            block = plan.add_block(format!("vector.body.{}", regions.len()).into(), BlockKind::Basic, None);
             plan.insert_after(block, region.id);
             regions.push(region);
         } else if !regions.is_empty() {
@@ -54,23 +54,23 @@ fn create(plan: &mut Plan) {
 fn wrap(plan: &mut Plan, recipe: RecipeId) -> Region {
     let (mask, name) = (plan[recipe].mask(), format!("pred.{}", plan[recipe].kind.op().map_or("update", Op::mnemonic)));
     plan.set_mask(recipe, None);
-    let body = plan.add_block(format!("{name}.if"), BlockKind::Basic, None);
+    let body = plan.add_block(format!("{name}.if").into(), BlockKind::Basic, None);
     plan.place(recipe, body, None);
     let (mut entry, mut join) = (body, body);
     if let Some(mask) = mask {
         [entry, join] =
-            ["entry", "continue"].map(|role| plan.add_block(format!("{name}.{role}"), BlockKind::Basic, None));
+            ["entry", "continue"].map(|role| plan.add_block(format!("{name}.{role}").into(), BlockKind::Basic, None));
         [(entry, body), (entry, join), (body, join)].into_iter().for_each(|(from, to)| plan.connect(from, to));
         plan.at_end(entry).on_behalf_of(recipe).effect(Kind::BranchOnMask, &[mask]);
         if let &[result] = plan[recipe].results() {
             let joined = plan.at_end(join).on_behalf_of(recipe).emit(Kind::PredicatedPhi, &[result]);
-            plan.replace_uses_if(result, joined, |plan, user| plan[user].block() != Some(join));
+            plan.replace_uses_if(result, joined, &|plan, user| plan[user].block() != Some(join));
         }
     }
     if let Kind::Histogram(histogram) = plan[recipe].kind.clone() {
         spell_out(plan, recipe, &histogram);
     }
-    Region { id: plan.add_region(name, entry, join, true), mask, body, join }
+    Region { id: plan.add_region(name.into(), entry, join, true), mask, body, join }
 }
 
 /// The load, update and store of one lane's bucket.
@@ -87,17 +87,25 @@ fn spell_out(plan: &mut Plan, recipe: RecipeId, histogram: &Histogram) {
 
 /// Moves into `body` the per-lane scalars that only it uses. Scalar steps are cheap enough to copy.
 fn sink_operands(plan: &mut Plan, body: BlockId) {
-    let mut pending: Vec<ValueId> = plan.recipes(body).flat_map(|recipe| plan[recipe].operands()).copied().collect();
-    while let Some(value) = pending.pop() {
+    let uses_by = |plan: &Plan, user: RecipeId| (0..plan[user].operands().len()).map(move |position| (user, position));
+    let mut pending: Vec<(RecipeId, usize)> = Vec::new();
+    plan.recipes(body).for_each(|recipe| pending.extend(uses_by(plan, recipe)));
+    while let Some((user, position)) = pending.pop() {
         let is_outside = |&recipe: &RecipeId| plan.is_in_loop(recipe) && plan.replicator_of(recipe).is_none();
+        let value = plan.operand(user, position);
         let Some(definer) = plan.definer(value).filter(is_outside) else { continue };
-        let is_inside = |plan: &Plan, user: RecipeId| plan[user].block() == Some(body);
         let first = plan.recipes(body).next();
         match plan[definer].kind {
-            Kind::ScalarSteps(_) if plan.users(value).iter().any(|&user| is_inside(plan, user)) => {
+            Kind::ScalarSteps(_) => {
                 let copy = plan.duplicate(definer, &plan.operands(definer));
                 plan.place(copy, body, first);
-                plan.replace_uses_if(value, plan.result(copy), is_inside);
+                plan.set_operand(user, position, plan.result(copy));
+                // The body's other uses are all pending. The steps' own list of users grows with the number of regions.
+                for &(user, position) in &pending {
+                    if plan.operand(user, position) == value {
+                        plan.set_operand(user, position, plan.result(copy));
+                    }
+                }
                 if plan.users(value).is_empty() {
                     plan.erase(definer);
                 }
@@ -105,10 +113,10 @@ fn sink_operands(plan: &mut Plan, body: BlockId) {
             Kind::Replicate(_)
                 if !plan[definer].is_single
                     && plan.is_speculatable(definer)
-                    && plan.users(value).iter().all(|&user| is_inside(plan, user)) =>
+                    && plan.users(value).iter().all(|&user| plan[user].block() == Some(body)) =>
             {
                 plan.place(definer, body, first);
-                pending.extend_from_slice(plan[definer].operands());
+                pending.extend(uses_by(plan, definer));
             }
             _ => {}
         }

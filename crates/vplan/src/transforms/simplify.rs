@@ -72,7 +72,7 @@ fn not(plan: &mut Plan, mask: ValueId) -> Option<ValueId> {
 }
 
 fn operation(plan: &mut Plan, recipe: RecipeId, op: &Op, operands: &[ValueId]) -> Option<ValueId> {
-    let ty = plan[plan.result(recipe)].ty;
+    let ty = plan.result_type(recipe);
     let constants: Option<SmallVec<[_; 3]>> = operands.iter().map(|&operand| plan.as_constant(operand)).collect();
     if let Some(constant) = constants.and_then(|constants| fold::evaluate(op, ty, &constants)) {
         return Some(plan.constant(constant));

@@ -1,7 +1,6 @@
 //! Removes the back edge of a vector loop that cannot run twice.
 
 use super::Transform;
-use super::counts::least_step;
 use crate::Subject;
 use crate::plan::{Kind, Opcode, Plan, Remainder};
 use vplay_ir::Type;
@@ -14,7 +13,7 @@ pub(super) const REMOVE_BACK_EDGE: Transform = Transform {
 };
 
 fn remove_back_edge(plan: &mut Plan, subject: Subject) {
-    let (backedges, step) = (subject.candidate.count.max_backedges, u64::from(least_step(plan)));
+    let (backedges, step) = (subject.candidate.count.max_backedges, u64::from(plan.least_step()));
     let is_enough = match plan.remainder {
         Remainder::Scalar => backedges < 2 * step - 1,
         Remainder::ScalarAlways => backedges < 2 * step,

@@ -4,7 +4,7 @@ use super::{Transform, dead, simplify};
 use crate::plan::{Accumulation, BlockId, BlockKind, Kind, Opcode, Plan, RecipeId, ValueId};
 use alloc::vec::Vec;
 use smallvec::SmallVec;
-use vplay_ir::{BinaryOp, Flags, HashMap, SideTable};
+use vplay_ir::{BinaryOp, Flags, Op, SideTable};
 
 pub(super) const BY_UF: Transform = Transform {
     name: "unrollByUF",
@@ -19,11 +19,14 @@ struct Unroller<'a> {
     parts: SideTable<ValueId, Vec<ValueId>>,
     /// PHIs whose operands are known only at the end, each with the part that it takes them from.
     open_phis: Vec<(RecipeId, usize)>,
+    /// For each block of a replicate region, its copy for the part being made.
+    newest_copy: SideTable<BlockId, Option<BlockId>>,
 }
 
 fn unroll(plan: &mut Plan) {
     let uf = plan.uf.unwrap_or(1) as usize;
-    let mut unroller = Unroller { plan, uf, parts: SideTable::default(), open_phis: Vec::new() };
+    let mut unroller =
+        Unroller { plan, uf, parts: SideTable::default(), open_phis: Vec::new(), newest_copy: SideTable::default() };
     unroller.unroll_from(unroller.plan.skeleton.entry);
     for (phi, part) in core::mem::take(&mut unroller.open_phis) {
         for (position, operand) in unroller.plan.operands(phi).into_iter().enumerate() {
@@ -44,12 +47,11 @@ impl Unroller<'_> {
             match self.plan[block].kind {
                 BlockKind::Region { replicates: true, .. } => self.copy_region(block),
                 BlockKind::Region { entry, .. } => self.unroll_from(entry),
-                _ => self
-                    .plan
-                    .recipes(block)
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .for_each(|recipe| self.unroll_recipe(recipe)),
+                _ => {
+                    for recipe in self.plan.recipes(block).collect::<Vec<_>>() {
+                        self.unroll_recipe(recipe);
+                    }
+                }
             }
         }
     }
@@ -85,10 +87,8 @@ impl Unroller<'_> {
         use Kind::*;
         let (plan, data) = (&*self.plan, &self.plan[recipe]);
         let differs = match data.kind {
-            ScalarSteps(_) | WidenCanonicalIv | VectorPointer(_) | VectorEndPointer(_) | Histogram(_) | Reduce(_)
-            | Scan(_) => true,
-            Emit(Opcode::PartOffset | Opcode::Splice) => true,
-            _ if data.kind.is_phi() => true,
+            VectorPointer(_) | Histogram(_) | Reduce(_) | Scan(_) | Emit(Opcode::Splice) => true,
+            _ if data.kind.reads_its_part() || data.kind.is_phi() => true,
             _ => data
                 .operands()
                 .iter()
@@ -146,7 +146,7 @@ impl Unroller<'_> {
         let (first, step, vf) = (self.plan.result(phi), self.plan.operand(phi, 1), self.plan.counts.vf);
         let (ty, own_type, flags) = (self.plan[step].ty, self.plan[first].ty, self.plan[phi].flags);
         let advance = match self.plan[phi].kind {
-            Kind::WidenInduction { op, .. } => Opcode::Ir(vplay_ir::Op::Binary(op)),
+            Kind::WidenInduction { op, .. } => Opcode::Ir(Op::Binary(op)),
             _ => Opcode::WidePtrAdd,
         };
         let preheader = self.plan.skeleton.vector_preheader;
@@ -164,26 +164,30 @@ impl Unroller<'_> {
         self.plan.add_operand(phi, previous);
     }
 
+    fn copy_of(&self, block: BlockId) -> BlockId {
+        self.newest_copy[block].unwrap_or(block)
+    }
+
     fn copy_region(&mut self, region: BlockId) {
         let Some((entry, exiting)) = self.plan.region_ends(region) else { return };
         let (blocks, mut previous) = (self.plan.siblings_from(entry), region);
         for part in 1..self.uf {
-            let copies: HashMap<BlockId, BlockId> = blocks
-                .iter()
-                .map(|&block| (block, self.plan.add_block(self.plan[block].name.clone(), BlockKind::Basic, None)))
-                .collect();
             for &block in &blocks {
-                self.plan[block]
-                    .successors
-                    .clone()
-                    .into_iter()
-                    .for_each(|to| self.plan.connect(copies[&block], copies[&to]));
+                self.newest_copy[block] =
+                    Some(self.plan.add_block(self.plan[block].name.clone(), BlockKind::Basic, None));
+            }
+            for &block in &blocks {
+                let copied_block = self.copy_of(block);
+                for to in self.plan[block].successors.clone() {
+                    self.plan.connect(copied_block, self.copy_of(to));
+                }
                 for recipe in self.plan.recipes(block).collect::<Vec<_>>() {
                     let copy = self.copy(recipe, part);
-                    self.plan.place(copy, copies[&block], None);
+                    self.plan.place(copy, copied_block, None);
                 }
             }
-            let copy = self.plan.add_region(self.plan[region].name.clone(), copies[&entry], copies[&exiting], true);
+            let copy =
+                self.plan.add_region(self.plan[region].name.clone(), self.copy_of(entry), self.copy_of(exiting), true);
             self.plan.insert_after(copy, core::mem::replace(&mut previous, copy));
         }
     }

@@ -1,7 +1,7 @@
 //! A plan as boxes and arrows.
 
 use super::excerpt;
-use crate::plan::{BlockId, BlockKind, Notation, Plan, RecipeId};
+use crate::plan::{BlockId, BlockKind, Plan, PrintedPlan, RecipeId};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::iter::successors;
@@ -55,9 +55,10 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// The graph of `plan`.
-    pub fn of(plan: &Plan, notation: Notation) -> Graph {
-        let printed = notation.print(plan);
+    /// The graph of `plan`, whose text is `printed`.
+    pub fn of(plan: &Plan, printed: &PrintedPlan) -> Graph {
+        let mut block_places = SideTable::<BlockId, Span>::default();
+        printed.blocks.iter().for_each(|&(span, block)| block_places[block] = span);
         let mut places = SideTable::<RecipeId, Span>::default();
         printed.recipes.iter().for_each(|&(span, recipe)| places[recipe] = span);
         let innermost = |block, end: fn((BlockId, BlockId)) -> BlockId| {
@@ -65,11 +66,11 @@ impl Graph {
         };
         let title = printed.text.split('\'').nth(1).unwrap_or_default().into();
         let mut graph = Graph { title, nodes: Vec::new(), edges: Vec::new() };
-        for block in plan.blocks_from(plan.skeleton.entry) {
+        for block in plan.all_blocks() {
             let data = &plan[block];
             let name = match data.kind {
-                BlockKind::Ir(wrapped) => ["ir-bb<", notation.names.label(wrapped), ">"].concat(),
-                _ => data.name.as_str().into(),
+                BlockKind::Ir(_) => excerpt(&printed.text, block_places[block]).split(":\n").next().unwrap_or_default(),
+                _ => data.name.as_str(),
             };
             let content = match data.kind {
                 BlockKind::Region { replicates, .. } => Content::Region { replicates },
@@ -77,7 +78,7 @@ impl Graph {
                     plan.recipes(block).map(|recipe| (recipe, excerpt(&printed.text, places[recipe]).into())).collect(),
                 ),
             };
-            graph.nodes.push(Node { block, name, parent: data.parent, content });
+            graph.nodes.push(Node { block, name: name.into(), parent: data.parent, content });
             for (position, &to) in data.successors.iter().enumerate() {
                 let label = if data.successors.len() == 2 { ["T", "F"][position] } else { "" };
                 graph.edges.push(Edge {

@@ -80,6 +80,26 @@ fn auto_picks_the_factors_that_llvm_picks() {
     }
 }
 
+#[test]
+fn as_llvm_splices_the_recurrences_that_llvm_splices() {
+    let carry = "%last = phi i32 [ %k, %entry ], [ %x, %loop ]
+        %to = getelementptr inbounds i32, ptr %a, i64 %i
+        %from = getelementptr inbounds i32, ptr %b, i64 %i";
+    let cases = [
+        ("%x = load i32, ptr %from \n store i32 %last, ptr %to", true),
+        ("%y = mul i32 %last, 3 \n %x = load i32, ptr %from \n store i32 %y, ptr %to", true),
+        ("store i32 %last, ptr %to \n %x = load i32, ptr %from", false),
+        ("store i32 %last, ptr %to \n %x = trunc i64 %i to i32", false),
+    ];
+    for (rest, is_spliced) in cases {
+        let function = counted_loop(&format!("{carry}\n{rest}"));
+        assert_eq!(llvms_remark(&function, Target::X86_64V3).is_some(), is_spliced, "{rest}");
+        let is_vectorized =
+            |as_llvm| Run::new(function.clone(), Target::X86_64V3, as_llvm, &factors(4, 1)).outcome().vector.is_some();
+        assert_eq!((is_vectorized(true), is_vectorized(false)), (is_spliced, true), "{rest}");
+    }
+}
+
 /// The scalar loop's cost, the vector loop's, and that per element.
 fn costs(body: &str, target: Target, settings: &Settings) -> (Cost, Cost, Option<f64>) {
     let function = counted_loop(body);

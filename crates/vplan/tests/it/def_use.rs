@@ -72,7 +72,7 @@ impl Subject {
     }
 
     fn replace_where(&mut self, old: ValueId, new: ValueId, chosen: impl Fn(RecipeId) -> bool) {
-        self.plan.replace_uses_if(old, new, |_, user| chosen(user));
+        self.plan.replace_uses_if(old, new, &|_, user| chosen(user));
         let operands = self.expected.iter_mut().filter(|user| chosen(*user.0)).flat_map(|user| user.1);
         operands.filter(|operand| **operand == old).for_each(|operand| *operand = new);
     }
