@@ -52,3 +52,8 @@ fn an_invariant_exit_is_tested_once() {
     body("if (n & 4) return -1; a[i] = 1;").repeats(1, "br ");
     body("a[i] = 1; if (n & 4) return -1; b[i] = 1;").repeats(2, "br i1");
 }
+
+#[test]
+fn an_inner_loops_invariant_exit_does_not_end_the_outer_loop() {
+    body("int j = 0; do { if (n & 1) break; a[j] += i; } while (++j < 3); b[i] = j + 1;").repeats(1, "br ");
+}

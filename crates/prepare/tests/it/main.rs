@@ -7,4 +7,5 @@ mod inlining;
 mod instructions;
 mod locals;
 mod memory;
+mod nests;
 mod support;
