@@ -9,6 +9,7 @@ extern crate alloc;
 mod alias;
 mod analyses;
 mod bit_widths;
+mod layout;
 mod loops;
 mod memory;
 mod recurrences;
@@ -17,6 +18,7 @@ mod scev;
 pub use alias::{Alias, AliasAnalysis, Location, LoopScopes, is_dereferenceable};
 pub use analyses::Analyses;
 pub use bit_widths::minimal_bit_widths;
+pub use layout::{constant_offset, fixed_size};
 pub use loops::{
     Beyond, Compacted, Induction, InductionKind, LoopAnalysis, LoopOptions, MemoryAccess, Stride, TripCount,
 };

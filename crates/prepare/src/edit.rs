@@ -61,8 +61,7 @@ pub fn is_pure(function: &Function, value: Value) -> bool {
 /// Whether `value` is a plain load that cannot fault.
 pub fn is_safe_load(function: &Function, value: Value) -> bool {
     let Op::Load(access) = &function[value].op else { return false };
-    let size = function.context.store_size(function[value].ty);
-    access.is_simple() && is_dereferenceable(function, function.operands(value)[0], size, access.align)
+    access.is_simple() && is_dereferenceable(function, function.operands(value)[0], function[value].ty, access.align)
 }
 
 /// The address and type of a load or store that is neither volatile nor atomic.

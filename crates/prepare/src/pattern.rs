@@ -84,17 +84,3 @@ pub fn negated(function: &Function, value: Value) -> Option<Value> {
         _ => None,
     }
 }
-
-/// The bytes that a `getelementptr` with constant indices adds to its base.
-pub fn constant_offset(function: &Function, gep: Value) -> Option<i64> {
-    let (&Op::Gep(mut ty), [_, first, rest @ ..]) = (&function[gep].op, function.operands(gep)) else { return None };
-    if function[gep].ty.is_vector() || ty.lanes.is_some_and(|lanes| lanes.scalable) {
-        return None;
-    }
-    let mut offset = (function.as_signed(*first)? as u64).wrapping_mul(function.context.alloc_size(ty));
-    for &index in rest {
-        let (member, at) = function.context.member(ty, function.as_signed(index)? as u64)?;
-        (ty, offset) = (member, offset.wrapping_add(at));
-    }
-    Some(offset as i64)
-}

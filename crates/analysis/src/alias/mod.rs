@@ -8,8 +8,8 @@ pub use objects::is_dereferenceable;
 pub use tags::LoopScopes;
 
 pub(crate) use objects::{Object, Objects};
-pub(crate) use offsets::{GepStep, constant_offset, gep_steps, named_global};
 
+use crate::fixed_size;
 use offsets::Decomposed;
 use vplay_ir::{Attachments, Context, Effects, Function, HashMap, Intrinsic, Op, Type, Value};
 
@@ -48,7 +48,7 @@ impl Location {
     /// What a load or store touches.
     pub fn of(function: &Function, instruction: Value) -> Option<Location> {
         let (pointer, ty) = accessed(function, instruction)?;
-        let size = ty.lanes.is_none_or(|lanes| !lanes.scalable).then(|| function.context.store_size(ty));
+        let size = fixed_size(&function.context, ty);
         Some(Location { pointer, size, metadata: function[instruction].metadata.clone() })
     }
 }

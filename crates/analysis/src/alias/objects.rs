@@ -2,10 +2,11 @@
 
 use super::AliasAnalysis;
 use super::offsets::Decomposed;
+use crate::fixed_size;
 use crate::scev::value_attributes;
 use alloc::vec;
 use smallvec::{SmallVec, smallvec};
-use vplay_ir::{CastOp, Constant, ConstantKind, Function, HashSet, Name, Op, Value};
+use vplay_ir::{CastOp, Constant, ConstantKind, Function, HashSet, Name, Op, Type, Value};
 
 /// The most values followed from a pointer to its objects.
 const MOST_ORIGINS: usize = 40;
@@ -126,14 +127,14 @@ impl Object {
     }
 }
 
-/// Whether `size` bytes at `pointer` can be read anywhere in the function, and are aligned to `align`.
-pub fn is_dereferenceable(function: &Function, pointer: Value, size: u64, align: u64) -> bool {
+/// Whether a `ty` at `pointer` can be read anywhere in the function, and is aligned to `align`.
+pub fn is_dereferenceable(function: &Function, pointer: Value, ty: Type, align: u64) -> bool {
     let parts = Decomposed::of(function, pointer);
     let (Ok(offset), Some((bytes, base_align))) = (u64::try_from(parts.offset), parts.base.extent(function)) else {
         return false;
     };
     parts.indices.is_empty()
-        && offset.saturating_add(size) <= bytes
+        && fixed_size(&function.context, ty).is_some_and(|size| offset.saturating_add(size) <= bytes)
         && base_align >= align
         && offset % align.max(1) == 0
 }

@@ -1,98 +1,12 @@
 //! Addresses as a base plus scaled indices, for comparing two of them within one iteration.
 
 use super::{Alias, Object};
+use crate::layout::{GepStep, gep_steps, named_global, split_constant_address};
 use smallvec::SmallVec;
-use vplay_ir::{
-    BinaryOp, CastOp, Compound, Constant, ConstantKind, Context, Flags, Function, Name, Op, Type, Value, sign_extend,
-};
+use vplay_ir::{BinaryOp, CastOp, Flags, Function, Op, Value, sign_extend};
 
 /// How many instructions are followed from an address or an index.
 const MOST_STEPS: usize = 8;
-
-/// What one index of a `getelementptr` adds.
-#[derive(Clone, Copy)]
-pub(crate) enum GepStep {
-    Bytes(i64),
-    /// An index, times this many bytes.
-    Scaled(Value, i64),
-}
-
-/// Goes down `ty` by one index: the type there, and its size or, for a struct's field, its offset.
-fn descend(context: &Context, ty: Type, index: Option<i128>) -> Option<(Type, Result<u64, u64>)> {
-    if matches!(context.compound(ty).as_deref(), Some(Compound::Struct { .. })) {
-        let (field, offset) = context.member(ty, u64::try_from(index?).ok()?)?;
-        return Some((field, Err(offset)));
-    }
-    let (element, size) = context.member(ty, 1)?;
-    Some((element, Ok(size)))
-}
-
-/// Calls `visit` with each index's position, and its scale (`Ok`) or the bytes that it adds (`Err`).
-fn walk(
-    context: &Context,
-    element: Type,
-    indices: &mut dyn Iterator<Item = Option<i128>>,
-    visit: &mut dyn FnMut(usize, Result<i64, i64>),
-) -> Option<()> {
-    let mut ty = element;
-    for (position, index) in indices.enumerate() {
-        let step;
-        (ty, step) = if position == 0 { (ty, Ok(context.alloc_size(ty))) } else { descend(context, ty, index)? };
-        if ty.lanes.is_some_and(|lanes| lanes.scalable) {
-            return None;
-        }
-        let step = match (step, index) {
-            (Ok(size), None) => Ok(size as i64),
-            (Ok(size), Some(index)) => Err((size as i64).wrapping_mul(index as i64)),
-            (Err(offset), _) => Err(offset as i64),
-        };
-        visit(position, step);
-    }
-    Some(())
-}
-
-/// What each of `indices` into `element` adds to an address.
-pub(crate) fn gep_steps(function: &Function, element: Type, indices: &[Value]) -> Option<SmallVec<[GepStep; 4]>> {
-    let mut steps = SmallVec::new();
-    walk(
-        &function.context,
-        element,
-        &mut indices.iter().map(|&index| function.as_signed(index)),
-        &mut |position, step| {
-            steps.push(step.map_or_else(GepStep::Bytes, |size| GepStep::Scaled(indices[position], size)));
-        },
-    )?;
-    Some(steps)
-}
-
-/// A constant address as another one plus a number of bytes.
-pub(crate) fn constant_offset<'a>(context: &Context, mut address: &'a Constant) -> (&'a Constant, i64) {
-    let mut offset = 0i64;
-    while let ConstantKind::Expression(expression) = &address.kind
-        && let (&Op::Gep(element), [base, indices @ ..]) = (&expression.op, &expression.operands[..])
-    {
-        let mut sum = Some(offset);
-        let walked = walk(context, element, &mut indices.iter().map(Constant::as_signed), &mut |_, step| {
-            sum = sum.zip(step.err()).map(|(sum, bytes)| sum.wrapping_add(bytes));
-        });
-        let Some(sum) = walked.and(sum) else { break };
-        (address, offset) = (base, sum);
-    }
-    (address, offset)
-}
-
-/// The global whose address `constant` is, in its own address space or cast to another.
-pub(crate) fn named_global(mut constant: &Constant) -> Option<&Name> {
-    loop {
-        match &constant.kind {
-            ConstantKind::Global(name) => return Some(name),
-            ConstantKind::Expression(cast) if cast.op == Op::Cast(CastOp::AddrSpaceCast) => {
-                constant = cast.operands.first()?
-            }
-            _ => return None,
-        }
-    }
-}
 
 /// An address as `base + offset + sum(scale * index)`.
 pub(super) struct Decomposed {
@@ -126,7 +40,7 @@ impl Decomposed {
         }
         parts.base = Object::Value(pointer);
         if let Some((base, offset)) =
-            function.as_constant(pointer).map(|address| constant_offset(&function.context, address))
+            function.as_constant(pointer).map(|address| split_constant_address(&function.context, address))
             && let Some(name) = named_global(base)
         {
             (parts.base, parts.offset) = (Object::Global(name.clone()), parts.offset.wrapping_add(offset));

@@ -1,7 +1,8 @@
 //! The leaves of expressions: values that are not taken apart, and what is known about them.
 
 use super::{Kind, Operands, Range, ScalarEvolution, Scev};
-use crate::alias::{Object, constant_offset, named_global};
+use crate::alias::Object;
+use crate::layout::{named_global, split_constant_address};
 use vplay_ir::{Attributes, BinaryOp, Constant, Flags, Function, Intrinsic, Op, Value};
 
 /// The attributes of an argument, or of a call's result.
@@ -58,7 +59,7 @@ impl ScalarEvolution {
 
     /// A global's address plus a constant, so that every offset from one global has the same base.
     pub(super) fn global_address(&mut self, constant: &Constant) -> Option<Scev> {
-        let (base, offset) = constant_offset(&self.context, constant);
+        let (base, offset) = split_constant_address(&self.context, constant);
         named_global(base)?;
         let position = self.globals.iter().position(|global| global == base).unwrap_or_else(|| {
             self.globals.push(base.clone());

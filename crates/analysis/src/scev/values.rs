@@ -2,7 +2,7 @@
 
 use super::range::wrap_flag;
 use super::{Extreme, Kind, Operands, Range, ScalarEvolution, Scev};
-use crate::alias::{GepStep, gep_steps};
+use crate::layout::{GepStep, gep_steps};
 use vplay_ir::{BinaryOp, CastOp, Flags, Function, IntPredicate, Intrinsic, Op, Type, Value};
 
 /// How many instructions deep a value is followed.

@@ -4,7 +4,7 @@
 use super::Hoister;
 use crate::edit::{builder_like, is_pure, replace, simple_access};
 use alloc::vec::Vec;
-use vplay_analysis::{Location, ScalarEvolution};
+use vplay_analysis::{Location, ScalarEvolution, fixed_size};
 use vplay_ir::{Builder, Flags, Function, Op, Position, Value};
 
 /// Loops with more pairs of a load and a store than this are left alone.
@@ -97,7 +97,7 @@ impl Hoister<'_> {
         let (step, distance) = (scev.as_constant(scev.as_recurrence(read)?.1)?, scev.sub(written, read));
         Some(
             scev.as_constant(distance)? == step
-                && step.unsigned_abs() >= function.context.store_size(function[load].ty),
+                && step.unsigned_abs() >= fixed_size(&function.context, function[load].ty)?,
         )
     }
 

@@ -3,9 +3,9 @@
 use super::narrow::is_open_phi;
 use crate::edit::{alignment, builder_like, simple_access};
 use crate::graph::jump_target;
-use crate::pattern::{Form, constant_offset, form, has_one_use};
+use crate::pattern::{Form, form, has_one_use};
 use alloc::vec::Vec;
-use vplay_analysis::is_dereferenceable;
+use vplay_analysis::{constant_offset, is_dereferenceable};
 use vplay_ir::{Builder, CastOp, Compound, Constant, ConstantKind, Flags, Function, Op, Position, Type, Value};
 
 /// How many instructions ahead of a load are looked at.
@@ -109,8 +109,7 @@ fn can_load(function: &Function, load: Value, address: Value, depth: u32) -> boo
     let is_plain = |&value: &Value| function.effects(value).is_empty() || simple_access(function, value).is_some();
     let ahead = core::iter::successors(function.previous(load), |&value| function.previous(value));
     let is_same = |value| simple_access(function, value) == Some((address, ty)) && alignment(function, value) >= align;
-    is_dereferenceable(function, address, function.context.store_size(ty), align)
-        || ahead.take(LOOK_BACK).take_while(is_plain).any(is_same)
+    is_dereferenceable(function, address, ty, align) || ahead.take(LOOK_BACK).take_while(is_plain).any(is_same)
 }
 
 /// What a constant global holds at `address`.

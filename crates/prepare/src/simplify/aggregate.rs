@@ -3,6 +3,7 @@
 use super::narrow::is_open_phi;
 use crate::edit::{alignment, alignment_at, builder_like, field_address, simple_access};
 use alloc::vec::Vec;
+use vplay_analysis::fixed_size;
 use vplay_ir::{Builder, Function, Op, Position, Value};
 
 /// The most insertions that an extraction looks past, and the most members of what is taken apart.
@@ -31,6 +32,7 @@ pub fn extract(builder: &mut Builder, value: Value) -> Option<Value> {
     let function = &mut *builder.function;
     let (index, mut whole) = (member_index(function, value)?, function.operands(value)[0]);
     if let Some((address, ty)) = simple_access(function, whole).filter(|_| is_only_extracted(function, whole)) {
+        fixed_size(&function.context, ty)?;
         let (member, offset) = function.context.member(ty, index)?;
         if function.context.layout.bits(member) != 8 * function.context.alloc_size(member) {
             return None;

@@ -5,10 +5,10 @@ mod pieces;
 mod rewrite;
 
 use crate::edit::{simple_access, snapshot};
-use crate::pattern::constant_offset;
 use crate::promote::promote;
 use alloc::vec;
 use alloc::vec::Vec;
+use vplay_analysis::{constant_offset, fixed_size};
 use vplay_ir::{CastOp, Function, Intrinsic, Op, Type, Value};
 
 /// What an instruction does to some bytes of a local.
@@ -41,15 +41,11 @@ struct Uses {
     plumbing: Vec<Value>,
 }
 
-fn is_fixed_size(ty: Type) -> bool {
-    ty.lanes.is_none_or(|lanes| !lanes.scalable)
-}
-
 /// The type of a local that holds one element of a fixed size.
 fn element_of(function: &Function, value: Value) -> Option<Type> {
     let Op::Alloca { element, .. } = function[value].op else { return None };
     let is_single = function.operands(value).first().is_none_or(|&count| function.as_signed(count) == Some(1));
-    (is_single && is_fixed_size(element)).then_some(element)
+    (is_single && fixed_size(&function.context, element).is_some()).then_some(element)
 }
 
 /// Whether `function` keeps a scalar on the stack for no reason, as no optimizer leaves it.
@@ -128,8 +124,8 @@ fn collect_uses(function: &Function, local: Value, element: Type) -> Option<Uses
                     (kind, u64::try_from(function.as_signed(length)?).ok()?)
                 }
                 _ => {
-                    let (_, ty) = simple_access(function, user).filter(|access| is_fixed_size(access.1))?;
-                    (Kind::Typed(ty), function.context.store_size(ty))
+                    let (_, ty) = simple_access(function, user)?;
+                    (Kind::Typed(ty), fixed_size(&function.context, ty)?)
                 }
             };
             let start = u64::try_from(offset).ok()?;

@@ -1,6 +1,6 @@
 //! Reusing, hoisting, promoting and forwarding loads and stores.
 
-use crate::support::{c, c_loop};
+use crate::support::{c, c_loop, ir};
 
 const APART: &str = "unsigned *restrict a, unsigned *restrict b";
 const ANYWHERE: &str = "unsigned *a, unsigned *b";
@@ -65,4 +65,47 @@ fn a_store_reaches_the_next_iteration_in_a_phi() {
 fn a_small_struct_is_copied_without_a_call() {
     let copy = "void f(int *a, int *b, int n) { for (int i = 0; i < n; i++) memmove(a + 2 * i, b + 2 * i, 8); }";
     c(copy).lacks("call").repeats(1, "load i64");
+}
+
+/// Unoptimized IR for a loop over `%i` that runs `always`, and then `sometimes` if `%k` is true.
+fn guarded_ir(always: &str, sometimes: &str) -> crate::support::Outcome {
+    ir(&format!(
+        "@g = global [4 x i32] zeroinitializer, align 16
+        define void @f(ptr noalias %p, ptr noalias %q, i64 %n, i1 %k) noinline optnone {{
+        entry:
+          br label %loop
+        loop:
+          %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+          %next = add nuw i64 %i, 1
+          %out = getelementptr [64 x i32], ptr %q, i64 %i
+          {always}
+          br i1 %k, label %then, label %latch
+        then:
+          {sometimes}
+          br label %latch
+        latch:
+          %done = icmp eq i64 %next, %n
+          br i1 %done, label %exit, label %loop
+        exit:
+          ret void
+        }}"
+    ))
+}
+
+#[test]
+fn a_scalable_access_may_be_larger_than_its_least_size() {
+    for (ty, loads) in [("<4 x i32>", 0), ("<vscale x 4 x i32>", 1)] {
+        let copy = |from| format!("%x = load {ty}, ptr {from}, align 16\n store {ty} %x, ptr %out");
+        guarded_ir("", &copy("@g")).repeats(loads, "= load");
+        let store_ahead = format!(
+            "%here = getelementptr i128, ptr %p, i64 %i\n %ahead = getelementptr i128, ptr %p, i64 %next
+             store {ty} splat (i32 1), ptr %ahead, align 16\n {}",
+            copy("%here")
+        );
+        guarded_ir(&store_ahead, "").repeats(loads, "= load");
+        let second = format!(
+            "%pair = load {{ {ty}, {ty} }}, ptr %out\n %x = extractvalue {{ {ty}, {ty} }} %pair, 1\n store {ty} %x, ptr %out"
+        );
+        guarded_ir(&second, "").repeats(loads, "extractvalue");
+    }
 }
