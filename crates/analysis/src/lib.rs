@@ -9,6 +9,8 @@ extern crate alloc;
 mod alias;
 mod analyses;
 mod bit_widths;
+mod conditions;
+mod hints;
 mod layout;
 mod loops;
 mod memory;
@@ -18,6 +20,8 @@ mod scev;
 pub use alias::{Alias, AliasAnalysis, Location, LoopScopes, is_dereferenceable};
 pub use analyses::Analyses;
 pub use bit_widths::minimal_bit_widths;
+pub use conditions::{both_parts, min_or_max};
+pub use hints::loop_hint;
 pub use layout::{constant_offset, fixed_size};
 pub use loops::{
     Beyond, Compacted, Induction, InductionKind, LoopAnalysis, LoopOptions, MemoryAccess, Stride, TripCount,
@@ -27,4 +31,4 @@ pub use recurrences::{
     Combiner, Cursor, Extreme, Link, Narrowing, Recurrence, RecurrenceKind, Reduction, ScanKind, Step, Unrecognized,
     Weight, final_narrowing, find_recurrences,
 };
-pub use scev::{Assumption, Exit, Expander, Range, ScalarEvolution, Scev};
+pub use scev::{Assumption, Exit, Expander, ScalarEvolution, Scev};

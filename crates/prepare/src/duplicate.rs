@@ -1,10 +1,10 @@
 //! Gives one edge into a block its own copy of the block's instructions.
 
-use crate::edit::is_token;
+use crate::edit::{insert_copy, is_token};
 use crate::graph::{body, use_block, uses};
 use crate::promote::Temporaries;
 use alloc::vec::Vec;
-use vplay_ir::{Block, Builder, Function, HashMap, Intrinsic, Op, Position, Value};
+use vplay_ir::{Block, Function, HashMap, Intrinsic, Op, Position, Value};
 
 /// A block whose values reach other blocks through slots, so that copies can define them too.
 pub struct Duplicator {
@@ -41,8 +41,7 @@ impl Duplicator {
             let copy = function.incoming_from(value, source).unwrap_or_else(|| {
                 let operands: Vec<Value> =
                     function.operands(value).iter().map(|operand| *copies.get(operand).unwrap_or(operand)).collect();
-                let instruction = function[value].with_operands(&operands);
-                Builder::new(function, position).insert(instruction)
+                insert_copy(function, value, &operands, position)
             });
             copies.insert(value, copy);
             if let Some(slot) = slot {

@@ -3,7 +3,7 @@
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use vplay_analysis::is_dereferenceable;
-use vplay_ir::{Block, Builder, Compound, Flags, Function, Name, Op, Position, Type, Value};
+use vplay_ir::{Block, Builder, CallSite, Compound, Flags, Function, Name, Op, Position, Type, Value};
 
 /// `name` with `suffix`. What has no name stays so.
 pub fn suffixed(name: &Name, suffix: &str) -> Name {
@@ -23,6 +23,18 @@ pub fn builder_like(function: &mut Function, model: Value, position: Position) -
 pub fn replace(function: &mut Function, old: Value, new: Value) {
     function.replace_all_uses(old, new);
     function.erase(old);
+}
+
+/// Inserts at `position` a copy of `model` with other operands.
+pub fn insert_copy(function: &mut Function, model: Value, operands: &[Value], position: Position) -> Value {
+    let copy = function[model].with_operands(operands);
+    Builder::new(function, position).insert(copy)
+}
+
+/// Exchanges the successors of a conditional branch, whose condition the caller inverts.
+pub fn swap_successors(function: &mut Function, branch: Value) {
+    function[branch].blocks.swap(0, 1);
+    function[branch].metadata.remove("prof");
 }
 
 /// The one value other than itself that a PHI receives.
@@ -78,6 +90,11 @@ pub fn alignment(function: &Function, value: Value) -> u64 {
     if let Op::Load(access) | Op::Store(access) = &function[value].op { access.align } else { 1 }
 }
 
+/// The alignment that a call states for its argument at `position`.
+pub fn argument_alignment(call: &CallSite, position: usize) -> u64 {
+    call.argument_attributes.get(position).and_then(|list| list.number("align")).unwrap_or(1)
+}
+
 /// The alignment of the address `offset` bytes after one that is aligned to `align`.
 pub fn alignment_at(align: u64, offset: u64) -> u64 {
     1 << (align | offset).trailing_zeros().min(32)
@@ -100,4 +117,9 @@ pub fn is_token(function: &Function, ty: Type) -> bool {
 /// The instructions of `block`, as a list that outlives edits.
 pub fn snapshot(function: &Function, block: Block) -> Vec<Value> {
     function.instructions(block).collect()
+}
+
+/// The PHIs of `block`, as a list that outlives edits.
+pub fn phis(function: &Function, block: Block) -> Vec<Value> {
+    function.phis(block).collect()
 }

@@ -1,6 +1,6 @@
 //! Views of the control-flow graph, and edits that keep them in step.
 
-use crate::edit::{builder_like, replace, snapshot, suffixed};
+use crate::edit::{builder_like, phis, replace, snapshot, suffixed};
 use alloc::vec;
 use alloc::vec::Vec;
 use smallvec::SmallVec;
@@ -59,7 +59,7 @@ pub fn split_edges(
     let middle = function.add_block(suffixed(function.block_name(block), suffix));
     function.move_block(middle, Some(block));
     let moved: HashSet<Block> = sources.iter().copied().collect();
-    for phi in function.phis(block).collect::<Vec<_>>() {
+    for phi in phis(function, block) {
         let (through, mut kept): (Vec<_>, Vec<_>) = function.incoming(phi).partition(|edge| moved.contains(&edge.0));
         let value = if through.iter().all(|edge| edge.1 == through[0].1) {
             through[0].1
@@ -132,7 +132,7 @@ pub fn set_jump(function: &mut Function, block: Block, target: Block) {
 
 /// Removes one edge from `source` from each PHI of `block`.
 pub fn remove_phi_edge(function: &mut Function, block: Block, source: Block) {
-    for phi in function.phis(block).collect::<Vec<_>>() {
+    for phi in phis(function, block) {
         if let Some(position) = function[phi].blocks.iter().rposition(|&from| from == source) {
             function.remove_incoming(phi, position);
         }

@@ -5,7 +5,7 @@ use crate::graph::conditional_branch;
 use crate::pattern::{Form, complemented, form, width};
 use crate::range::{Range, range};
 use smallvec::SmallVec;
-use vplay_analysis::Analyses;
+use vplay_analysis::{Analyses, both_parts};
 use vplay_ir::IntPredicate::{self, *};
 use vplay_ir::{BinaryOp, Block, Flags, Function, Op, SideTable, Type, Value};
 
@@ -47,15 +47,7 @@ impl Guards {
             let mut next = facts.len();
             facts.extend(conditional_branch(function, source).map(|branch| (branch.0, holds)));
             while let Some(&(condition, holds)) = facts.get(next).filter(|_| facts.len() + 2 <= MOST_FACTS) {
-                let parts = match (form(function, condition), holds) {
-                    (Form::Binary(BinaryOp::And, a, b), true) | (Form::Binary(BinaryOp::Or, a, b), false) => {
-                        Some([a, b])
-                    }
-                    (Form::Select(a, b, c), true) if function.as_signed(c) == Some(0) => Some([a, b]),
-                    (Form::Select(a, c, b), false) if function.as_signed(c) == Some(-1) => Some([a, b]),
-                    _ => None,
-                };
-                facts.extend(parts.into_iter().flatten().map(|part| (part, holds)));
+                facts.extend(both_parts(function, condition, holds).into_iter().flatten().map(|part| (part, holds)));
                 facts.extend(complemented(function, condition).map(|part| (part, !holds)));
                 next += 1;
             }

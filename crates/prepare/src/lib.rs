@@ -1,4 +1,7 @@
 //! The scalar passes that make a loop canonical before it is vectorized. `docs/preparation.md` describes them.
+//!
+//! `pipeline` gives the order of the passes. They share `edit` and `graph` for changes, `pattern` and `range` for
+//! questions about values, and `duplicate` and `promote` to keep SSA form where they copy code.
 
 #![no_std]
 

@@ -1,5 +1,6 @@
 //! Gives each loop a preheader, one latch, and exit blocks that only it reaches.
 
+use crate::edit::phis;
 use crate::graph::{Blocks, Predecessors, can_split, move_loop_id, predecessors, set_incoming, split_edges};
 use alloc::vec::Vec;
 use vplay_analysis::Analyses;
@@ -92,7 +93,7 @@ impl Simplifier<'_> {
 /// Orders the edges of each header's PHIs as a reader expects: the start, then the next value.
 pub fn list_entries_first(function: &mut Function, analyses: &Analyses) {
     for id in analyses.loops.ids() {
-        for phi in function.phis(analyses.loops[id].header).collect::<Vec<_>>() {
+        for phi in phis(function, analyses.loops[id].header) {
             if let [first, second] = function.incoming(phi).collect::<Vec<_>>()[..]
                 && Some(second.0) == analyses.loops[id].preheader
             {

@@ -75,7 +75,7 @@ fn on_loops<T>(function: &mut Function, name: &str, pass: impl FnOnce(&mut Funct
 }
 
 fn hoist_invariants(function: &mut Function) {
-    on_loops(function, "hoisting invariants", |function, analyses| hoist::run(function, analyses, false));
+    on_loops(function, "hoisting invariants", hoist::and_promote);
 }
 
 /// Takes unoptimized IR to about what `clang -O2` hands to its vectorizer.
@@ -124,5 +124,5 @@ fn optimize_loops(function: &mut Function) {
     hoist_invariants(function);
     on_loops(function, "rewriting counters", inductions::run);
     reduce(function);
-    on_loops(function, "forwarding stores", |function, analyses| hoist::run(function, analyses, true));
+    on_loops(function, "forwarding stores", hoist::and_forward);
 }

@@ -1,7 +1,7 @@
 //! Moves a loop's exit test from its header to its latch, and guards the loop with a copy of it.
 
 use crate::duplicate::{Duplicator, can_copy};
-use crate::edit::{builder_like, is_pure, snapshot, speculate};
+use crate::edit::{builder_like, insert_copy, is_pure, snapshot, speculate};
 use crate::graph::{
     body, conditional_branch, jump_target, merge_into, move_loop_id, remove_phi_edge, terminator, use_block, uses,
 };
@@ -9,7 +9,7 @@ use crate::pattern::is_constant;
 use crate::promote::Temporaries;
 use alloc::vec::Vec;
 use vplay_analysis::Analyses;
-use vplay_ir::{BinaryOp, Block, Builder, Function, LoopId, Op, Position, Value};
+use vplay_ir::{BinaryOp, Block, Function, LoopId, Op, Position, Value};
 
 /// The most instructions, PHIs aside, of a header that is copied.
 const LONGEST_HEADER: usize = 32;
@@ -87,9 +87,8 @@ fn recompute_indices(function: &mut Function, analyses: &Analyses, id: LoopId, f
             use_block(function, user, at).is_some_and(|block| block != header && analyses.loops.contains(id, block))
         });
         if !in_body.is_empty() {
-            let (copy, position) =
-                (function[value].with_operands(function.operands(value)), Position::after_phis(function, first));
-            let copy = Builder::new(function, position).insert(copy);
+            let (operands, position) = (function.operands(value).to_vec(), Position::after_phis(function, first));
+            let copy = insert_copy(function, value, &operands, position);
             in_body.into_iter().rev().for_each(|(user, at)| function.set_operand(user, at, copy));
         }
     }

@@ -1,11 +1,11 @@
 //! Unrolls the short inner loops that ask for it, so that the loop around them can be vectorized.
 
 use crate::duplicate::can_copy;
-use crate::edit::replace;
+use crate::edit::{insert_copy, replace};
 use crate::graph::{body, conditional_branch, set_jump, terminator};
 use alloc::vec::Vec;
-use vplay_analysis::Analyses;
-use vplay_ir::{Block, Builder, Constant, Function, HashMap, Position, Value, fold};
+use vplay_analysis::{Analyses, loop_hint};
+use vplay_ir::{Block, Constant, Function, HashMap, Position, Value, fold};
 
 const MOST_TRIPS: usize = 64;
 /// The most instructions that a loop may become.
@@ -34,12 +34,9 @@ pub fn run(function: &mut Function, analyses: &Analyses) -> bool {
 
 /// Up to how many iterations the loop's hints want unrolled.
 fn requested_trips(function: &Function, latch: Block) -> Option<usize> {
-    let id = function.context.node(function[terminator(function, latch)].metadata.get("llvm.loop")?)?;
-    id.operands().filter_map(|hint| function.context.node(hint)).find_map(|hint| match hint.operand(0)?.as_str()? {
-        "llvm.loop.unroll.enable" | "llvm.loop.unroll.full" => Some(usize::MAX),
-        "llvm.loop.unroll.count" => hint.operand(1)?.as_unsigned()?.try_into().ok(),
-        _ => None,
-    })
+    let hint =
+        loop_hint(function, latch, &["llvm.loop.unroll.enable", "llvm.loop.unroll.full", "llvm.loop.unroll.count"])?;
+    hint.operand(1).map_or(Some(usize::MAX), |count| count.as_unsigned()?.try_into().ok())
 }
 
 /// Runs what is constant in the loop until it exits, and returns how often it ran and where it went.
@@ -88,8 +85,7 @@ fn unroll(function: &mut Function, block: Block, preheader: Block, trips: usize)
         for &value in &work {
             let operands: Vec<Value> =
                 function.operands(value).iter().map(|&operand| translate(&copies, operand)).collect();
-            let copy = function[value].with_operands(&operands);
-            copies.insert(value, Builder::new(function, position).insert(copy));
+            copies.insert(value, insert_copy(function, value, &operands, position));
         }
         copies = phis
             .iter()

@@ -1,4 +1,5 @@
-//! Whether two accesses can touch the same memory.
+//! Whether two accesses can touch the same memory: by the objects that they point into (`objects`), by their distance
+//! within one object (`offsets`), and by their metadata (`tags`).
 
 mod objects;
 mod offsets;

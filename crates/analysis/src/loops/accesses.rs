@@ -40,8 +40,6 @@ pub struct MemoryAccess {
     pub stride: Stride,
     /// Whether its address can be read, and is aligned, in every iteration up to the greatest trip count.
     pub is_dereferenceable: bool,
-    /// Each aligned run of this many iterations has one address. A power of two.
-    pub uniform_lanes: u32,
     /// Whether an array of `ty` has the layout of a vector.
     pub(crate) is_packed: bool,
     /// Whether it runs before any exit can be taken.
@@ -61,11 +59,10 @@ impl MemoryAccess {
         }
     }
 
-    /// Works out all that follows from the expression of its address.
-    pub(super) fn describe_address(&mut self, function: &Function, scev: &mut ScalarEvolution) {
+    /// Reads its address again, after an assumption.
+    pub(super) fn update_address(&mut self, function: &Function, scev: &mut ScalarEvolution) {
         self.address = scev.of(function, self.pointer);
         self.stride = stride_of(scev, self.address);
-        self.uniform_lanes = uniform_lanes(scev, self.address);
     }
 }
 
@@ -111,7 +108,8 @@ pub(super) fn collect(
             else {
                 continue;
             };
-            let mut access = MemoryAccess {
+            let address = scev.of(function, pointer);
+            accesses.push(MemoryAccess {
                 instruction,
                 pointer,
                 ty,
@@ -119,17 +117,14 @@ pub(super) fn collect(
                 align: access.align,
                 is_store: function[instruction].ty.is_void(),
                 is_predicated,
-                address: scev.of(function, pointer),
-                stride: Stride::Other,
+                address,
+                stride: stride_of(scev, address),
                 is_dereferenceable: false,
-                uniform_lanes: 1,
                 is_packed: context.layout.bits(ty) == context.alloc_size(ty).saturating_mul(8),
                 is_reached: !is_predicated && !has_exited,
                 is_certain: !is_predicated && !has_exited && scev.backedge_count().is_some(),
                 source_position: accesses.len(),
-            };
-            access.describe_address(function, scev);
-            accesses.push(access);
+            });
         }
         has_exited |= scev.exits.iter().any(|exit| exit.block == block);
     }

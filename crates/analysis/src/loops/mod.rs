@@ -9,7 +9,7 @@ pub use accesses::{MemoryAccess, Stride};
 pub use inductions::{Induction, InductionKind, TripCount};
 
 use crate::memory::{InterleaveGroup, Memory};
-use crate::scev::{Kind, any_of};
+use crate::scev::any_of;
 use crate::{Analyses, Assumption, Exit, Expander, ScalarEvolution, Scev};
 use alloc::vec::Vec;
 use vplay_ir::{Builder, Function, HashMap, LoopId, Value};
@@ -137,8 +137,9 @@ impl LoopAnalysis {
             }
         }
         let mut beyond_llvm = memory.checks.beyond_llvm.clone();
-        let is_rebuilt = |count: Scev| scev.contains(count, &|kind| matches!(kind, Kind::Rebuilt(_)));
-        if scev.backedges.is_some_and(is_rebuilt) && !beyond_llvm.contains(&Beyond::RebuiltDivision) {
+        if scev.backedges.is_some_and(|count| scev.has_rebuilt_part(count))
+            && !beyond_llvm.contains(&Beyond::RebuiltDivision)
+        {
             beyond_llvm.push(Beyond::RebuiltDivision);
         }
         let invariants = inductions::invariants(function, the_loop, &mut scev);

@@ -1,6 +1,7 @@
 //! Proves that an access can be read in every iteration, whether the loop reaches it or not.
 
 use super::MemoryAccess;
+use crate::scev::Interval;
 use crate::{Analyses, ScalarEvolution, Scev};
 use alloc::vec::Vec;
 use vplay_ir::{Block, Effects, Function, IntPredicate, Op, Value};
@@ -107,13 +108,11 @@ pub(super) fn is_readable(
 
 /// The least and the greatest value of an invariant or a recurrence, if they are far from wrapping; and the
 /// expression of the greatest, where there is one.
-fn reach(scev: &mut ScalarEvolution, offset: Scev) -> Option<((i128, i128), Option<Scev>)> {
-    let limit = 1 << (scev.bits(offset).max(2) - 2);
-    let is_near = |&(low, high): &(i128, i128)| -limit < low && high < limit;
+fn reach(scev: &mut ScalarEvolution, offset: Scev) -> Option<(Interval, Option<Scev>)> {
     let Some((start, step)) = scev.as_recurrence(offset) else {
-        return Some((Some(scev.range(offset).signed).filter(is_near)?, Some(offset)));
+        return Some((scev.near_values(offset)?, Some(offset)));
     };
-    let (starts, travel) = (Some(scev.range(start).signed).filter(is_near)?, scev.travel(step).filter(is_near)?);
+    let (starts, travel) = (scev.near_values(start)?, scev.near_travel(step)?);
     // A count that depends on the start bounds the end better than the two do apart.
     let last = scev.at_iteration(offset, scev.backedges?)?;
     let lasts = scev.range(last).signed;

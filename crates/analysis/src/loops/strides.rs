@@ -79,6 +79,6 @@ pub(super) fn assume_recurrences(
         return false;
     }
     scev.apply_assumptions();
-    accesses.iter_mut().for_each(|access| access.describe_address(function, scev));
+    accesses.iter_mut().for_each(|access| access.update_address(function, scev));
     true
 }

@@ -1,7 +1,7 @@
 //! The checks in front of the vector loop that rule out the overlaps which no proof could.
 
 use super::families::Extent;
-use crate::scev::{Kind, any_of, emit_magnitude, emit_travel};
+use crate::scev::{any_of, emit_magnitude, emit_travel};
 use crate::{Beyond, Expander, ScalarEvolution, Scev};
 use alloc::vec::Vec;
 use vplay_ir::{BinaryOp, Builder, HashMap, HashSet, IntPredicate, Value};
@@ -54,10 +54,9 @@ impl RuntimeChecks {
     }
 
     pub(super) fn finish(&mut self, scev: &ScalarEvolution) {
-        let is_rebuilt = |part: Scev| scev.contains(part, &|kind| matches!(kind, Kind::Rebuilt(_)));
         for check in &self.checks {
             for (beyond, is_taken) in [
-                (Beyond::RebuiltDivision, check.key().0.into_iter().any(is_rebuilt)),
+                (Beyond::RebuiltDivision, check.key().0.into_iter().any(|part| scev.has_rebuilt_part(part))),
                 (Beyond::SymbolicDistance, matches!(check, Check::Distance { .. })),
                 (Beyond::BoundedIndex, matches!(check, Check::Ranges([a, b]) if a.is_indexed || b.is_indexed)),
             ] {
@@ -129,7 +128,7 @@ impl Emitter<'_, '_, '_> {
         self.or(wraps);
         let Some((step, count)) = extent.unbounded_travel else { return };
         let scev = self.expander.scev;
-        let (limit, count) = (1i128 << (scev.bits(step).max(2) - 2), self.value(count));
+        let (limit, count) = (scev.far(step), self.value(count));
         let (travel, limit) = match scev.as_constant(step) {
             Some(step) => (count, limit / i128::from(step).abs()),
             None => {

@@ -1,7 +1,7 @@
 //! Sorts accesses into families whose addresses differ by constants, and finds the memory that each family covers.
 
 use crate::alias::{Object, Objects};
-use crate::scev::{Extreme, Kind};
+use crate::scev::{Kind, MinMax};
 use crate::{Compacted, MemoryAccess, ScalarEvolution, Scev};
 use alloc::vec::Vec;
 use smallvec::{SmallVec, smallvec};
@@ -156,11 +156,10 @@ impl Family {
 
     /// Whether the origin provably moves by less than a quarter of the address space, or stays in one object.
     pub fn is_tame(&self, scev: &mut ScalarEvolution) -> bool {
-        let limit = 1 << (scev.bits(self.origin).max(2) - 2);
         self.certain_reach.is_some() && self.ceiling.is_none()
             || scev
                 .as_recurrence(self.ceiling.unwrap_or(self.origin))
-                .is_none_or(|(_, step)| scev.travel(step).is_some_and(|travel| -limit < travel.0 && travel.1 < limit))
+                .is_none_or(|(_, step)| scev.near_travel(step).is_some())
     }
 
     pub fn extent(&self, scev: &mut ScalarEvolution) -> Option<Extent> {
@@ -176,7 +175,7 @@ impl Family {
                 _ => {
                     let (travel, zero) = (scev.sub(last, start), scev.constant(scev.ty(step), 0));
                     let (down, up) =
-                        (scev.extreme(Extreme::SMin, travel, zero), scev.extreme(Extreme::SMax, travel, zero));
+                        (scev.min_max(MinMax::SMin, travel, zero), scev.min_max(MinMax::SMax, travel, zero));
                     (scev.add(start, down), scev.add(start, up))
                 }
             }
@@ -187,7 +186,7 @@ impl Family {
             let fixed: SmallVec<[Scev; 4]> = fixed.filter(|_| scev.kind(origin) == Kind::Add).collect();
             let start = fixed.into_iter().reduce(|a, b| scev.add(a, b)).filter(|&start| scev.ty(start).is_pointer())?;
             let index = scev.sub(origin, start);
-            let ((least, most), limit) = (scev.range(index).signed, 1 << (scev.bits(index).max(2) - 2));
+            let ((least, most), limit) = (scev.range(index).signed, scev.far(index));
             is_indexed = true;
             match scev.monotonic_bounds(index).filter(|_| most - least < limit) {
                 Some((first, last)) => (scev.add(start, first), scev.add(start, last)),

@@ -36,16 +36,6 @@ impl InterleaveGroup {
     pub fn factor(&self) -> usize {
         self.members.len()
     }
-
-    /// Where `member` is in a record.
-    pub fn index_of(&self, member: Value) -> Option<usize> {
-        self.members.iter().position(|&other| other == Some(member))
-    }
-
-    /// Whether an element of the record is not accessed.
-    pub fn has_gaps(&self) -> bool {
-        self.members.contains(&None)
-    }
 }
 
 /// What the members of a group share: the address without its constant term, the size, and the block if conditional.

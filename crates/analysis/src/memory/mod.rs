@@ -1,4 +1,7 @@
 //! Whether a loop's loads and stores can run for several iterations at once, and under which checks.
+//!
+//! Accesses are sorted into `families`, `dependences` tests those that may meet, and what no proof settles goes to the
+//! run-time `checks`. The order that all this demands limits the `interleave` groups.
 
 mod checks;
 mod dependences;
@@ -10,7 +13,7 @@ pub use interleave::InterleaveGroup;
 
 pub(crate) use interleave::LARGEST_FACTOR;
 
-use crate::{Analyses, LoopOptions, LoopScopes, MemoryAccess, ScalarEvolution, Stride};
+use crate::{Analyses, LoopOptions, LoopScopes, MemoryAccess, ScalarEvolution, Stride, loop_hint};
 use alloc::vec;
 use alloc::vec::Vec;
 use dependences::Tester;
@@ -129,10 +132,7 @@ fn irregular_access(function: &Function, the_loop: &Loop) -> Option<Failure> {
 /// Whether every access is in a group that the loop lists under `llvm.loop.parallel_accesses`.
 fn is_parallel(function: &Function, the_loop: &Loop, accesses: &[MemoryAccess]) -> Option<bool> {
     let context = &function.context;
-    let id = context.node(function[function.terminator(the_loop.latch()?)?].metadata.get("llvm.loop")?)?;
-    let mut hints = id.operands().filter_map(|hint| context.node(hint));
-    let listed =
-        hints.find(|hint| hint.operand(0).and_then(Metadata::as_str) == Some("llvm.loop.parallel_accesses"))?;
+    let listed = loop_hint(function, the_loop.latch()?, &["llvm.loop.parallel_accesses"])?;
     let is_listed = |group: &Metadata| listed.operands().any(|other| other == group);
     Some(accesses.iter().all(|access| {
         function[access.instruction].metadata.get("llvm.access.group").is_some_and(|groups| {

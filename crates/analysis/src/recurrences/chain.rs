@@ -1,6 +1,7 @@
 //! Finds the instructions that carry a header PHI's value to the back edge, and what each does to it.
 
 use super::{Combiner, Scope};
+use crate::min_or_max;
 use alloc::vec;
 use alloc::vec::Vec;
 use vplay_ir::{BinaryOp, CastOp, Flags, Function, HashSet, IntPredicate, Intrinsic, Op, Value};
@@ -129,14 +130,7 @@ pub(super) fn extremum(
             use IntPredicate::*;
             let predicate = if is_swapped { predicate.swapped() } else { predicate };
             let predicate = if taken_when { predicate } else { predicate.inverse() };
-            let intrinsic = match predicate {
-                Sgt | Sge => Intrinsic::SMax,
-                Slt | Sle => Intrinsic::SMin,
-                Ugt | Uge => Intrinsic::UMax,
-                Ult | Ule => Intrinsic::UMin,
-                Eq | Ne => return None,
-            };
-            Some((Combiner::Intrinsic(intrinsic), matches!(predicate, Sge | Sle | Uge | Ule)))
+            Some((Combiner::Intrinsic(min_or_max(predicate)?), matches!(predicate, Sge | Sle | Uge | Ule)))
         }
         Op::FCmp(predicate) => {
             use vplay_ir::FloatPredicate::*;
@@ -226,7 +220,11 @@ impl Scope<'_> {
                         combine(Combiner::Binary(BinaryOp::FMul), a, b, Weight::Reciprocal)
                     }
                     Op::Binary(BinaryOp::Sub) => Some(Step::Linear),
-                    _ if carried == a && self.as_narrowing(value).is_some() => self.as_narrowing(value),
+                    _ if carried == a
+                        && let Some(step) = self.as_narrowing(value) =>
+                    {
+                        Some(step)
+                    }
                     Op::Binary(BinaryOp::Shl) if carried == a => Some(Step::Linear),
                     _ => combine(Combiner::of(op)?, carried, operand, Weight::One),
                 }

@@ -43,7 +43,8 @@ impl Combiner {
         }
     }
 
-    /// The value of type `ty` that changes nothing. A floating-point minimum or maximum gets an infinity.
+    /// The value of type `ty` that changes nothing. A floating-point minimum or maximum gets an infinity, and a
+    /// format wider than a double gets poison.
     pub fn identity(self, ty: Type) -> Constant {
         let float = |value| Constant::float(ty, value).unwrap_or_else(|| Constant::poison(ty));
         let sign_bit = || 1_i128 << (ty.int_bits().unwrap_or(1) - 1);

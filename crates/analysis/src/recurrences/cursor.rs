@@ -37,11 +37,10 @@ impl Scope<'_> {
             _ => return None,
         };
         let follows = |access: &&MemoryAccess| {
-            let size = function.context.alloc_size(access.ty);
-            size * 8 == function.context.layout.bits(access.ty)
+            access.is_packed
                 && match access.pointer == phi {
-                    true => step == size,
-                    false => self.indexes_by(access.pointer, size, phi, function[advance.value].flags),
+                    true => step == access.size,
+                    false => self.indexes_by(access.pointer, access.size, phi, function[advance.value].flags),
                 }
         };
         let accesses: Vec<Value> = analysis.accesses.iter().filter(follows).map(|access| access.instruction).collect();

@@ -1,27 +1,44 @@
 //! Sums, products, quotients, minima and maxima, each in one canonical form.
 
-use super::{Extreme, Kind, Operands, ScalarEvolution, Scev};
+use super::{Kind, MinMax, Operands, ScalarEvolution, Scev};
 use smallvec::SmallVec;
-use vplay_ir::{CastOp, IntPredicate, Type};
+use vplay_ir::{CastOp, IntPredicate, Intrinsic};
 
 /// Products of sums are multiplied out up to this size, so that differences of addresses cancel.
 const LARGEST_DISTRIBUTED_PRODUCT: u32 = 64;
 
-impl Extreme {
+impl MinMax {
+    /// The one that `intrinsic` computes.
+    pub(super) fn of(intrinsic: Intrinsic) -> Option<MinMax> {
+        [MinMax::UMax, MinMax::SMax, MinMax::UMin, MinMax::SMin]
+            .into_iter()
+            .find(|which| which.intrinsic() == intrinsic)
+    }
+
+    /// What computes it from operands that are not poison.
+    pub(super) fn intrinsic(self) -> Intrinsic {
+        match self {
+            MinMax::UMax => Intrinsic::UMax,
+            MinMax::SMax => Intrinsic::SMax,
+            MinMax::UMin | MinMax::Sequential => Intrinsic::UMin,
+            MinMax::SMin => Intrinsic::SMin,
+        }
+    }
+
     /// The comparison by which its first operand wins.
     fn predicate(self) -> IntPredicate {
         match self {
-            Extreme::UMax => IntPredicate::Uge,
-            Extreme::SMax => IntPredicate::Sge,
-            Extreme::UMin | Extreme::Sequential => IntPredicate::Ule,
-            Extreme::SMin => IntPredicate::Sle,
+            MinMax::UMax => IntPredicate::Uge,
+            MinMax::SMax => IntPredicate::Sge,
+            MinMax::UMin | MinMax::Sequential => IntPredicate::Ule,
+            MinMax::SMin => IntPredicate::Sle,
         }
     }
 }
 
 impl ScalarEvolution {
     /// `a + b`, of which one may be a pointer.
-    pub fn add(&mut self, a: Scev, b: Scev) -> Scev {
+    pub(crate) fn add(&mut self, a: Scev, b: Scev) -> Scev {
         match (self.kind(a), self.kind(b)) {
             (_, Kind::Constant(0)) => a,
             (Kind::Constant(0), _) => b,
@@ -30,7 +47,7 @@ impl ScalarEvolution {
     }
 
     /// `scev + offset`.
-    pub fn add_constant(&mut self, scev: Scev, offset: i64) -> Scev {
+    pub(crate) fn add_constant(&mut self, scev: Scev, offset: i64) -> Scev {
         let offset = self.constant(self.offset_type(scev), offset);
         self.add(scev, offset)
     }
@@ -43,7 +60,7 @@ impl ScalarEvolution {
     }
 
     /// `scev * factor`.
-    pub fn scale(&mut self, scev: Scev, factor: i64) -> Scev {
+    pub(crate) fn scale(&mut self, scev: Scev, factor: i64) -> Scev {
         let factor = self.constant(self.ty(scev), factor);
         self.mul(factor, scev)
     }
@@ -57,7 +74,7 @@ impl ScalarEvolution {
     }
 
     /// The value of an invariant or a recurrence after `iteration` back edges.
-    pub fn at_iteration(&mut self, scev: Scev, iteration: Scev) -> Option<Scev> {
+    pub(crate) fn at_iteration(&mut self, scev: Scev, iteration: Scev) -> Option<Scev> {
         let Some((start, step)) = self.as_recurrence(scev) else {
             return self.is_invariant(scev).then_some(scev);
         };
@@ -142,7 +159,7 @@ impl ScalarEvolution {
     }
 
     /// `a * b`, of integers.
-    pub fn mul(&mut self, a: Scev, b: Scev) -> Scev {
+    pub(crate) fn mul(&mut self, a: Scev, b: Scev) -> Scev {
         for (factor, other) in [(a, b), (b, a)] {
             let is_small = self.node(a).size.saturating_mul(self.node(b).size) <= LARGEST_DISTRIBUTED_PRODUCT;
             match (self.kind(factor), self.kind(other)) {
@@ -179,7 +196,7 @@ impl ScalarEvolution {
     }
 
     /// `a /u b`. Where `b` is zero its value does not matter, and expanding it does not trap.
-    pub fn udiv(&mut self, a: Scev, b: Scev) -> Scev {
+    pub(crate) fn udiv(&mut self, a: Scev, b: Scev) -> Scev {
         let ty = self.ty(a);
         match (self.as_unsigned(a), self.as_unsigned(b)) {
             (_, Some(1)) | (Some(0), _) => return a,
@@ -221,18 +238,18 @@ impl ScalarEvolution {
     }
 
     /// The minimum or maximum of two integers.
-    pub(crate) fn extreme(&mut self, which: Extreme, a: Scev, b: Scev) -> Scev {
+    pub(crate) fn min_max(&mut self, which: MinMax, a: Scev, b: Scev) -> Scev {
         if self.is_known(which.predicate(), a, b) {
             return a;
         }
-        if which == Extreme::Sequential && self.may_be_poison(b) && self.range(a).unsigned.0 == 0 {
-            return self.intern(Kind::Extreme(which), self.ty(a), &[a, b]);
+        if which == MinMax::Sequential && self.may_be_poison(b) && self.range(a).unsigned.0 == 0 {
+            return self.intern(Kind::MinMax(which), self.ty(a), &[a, b]);
         }
         if self.is_known(which.predicate(), b, a) {
             return b;
         }
-        let which = if which == Extreme::Sequential { Extreme::UMin } else { which };
-        self.combine(Kind::Extreme(which), &mut [a, b])
+        let which = if which == MinMax::Sequential { MinMax::UMin } else { which };
+        self.combine(Kind::MinMax(which), &mut [a, b])
     }
 
     pub(super) fn map_operands(&mut self, scev: Scev, map: &mut dyn FnMut(&mut Self, Scev) -> Scev) -> Operands {
@@ -244,7 +261,7 @@ impl ScalarEvolution {
         if operands == self.operands(scev) {
             return scev;
         }
-        let ty: Type = self.ty(scev);
+        let ty = self.ty(scev);
         match self.kind(scev) {
             Kind::Cast(CastOp::PtrToInt) => self.address_of(operands[0]),
             Kind::Cast(op) => self.resize(operands[0], ty, op == CastOp::SExt),
@@ -252,7 +269,7 @@ impl ScalarEvolution {
             Kind::Mul => operands[1..].iter().fold(operands[0], |product, &factor| self.mul(product, factor)),
             Kind::UDiv => self.udiv(operands[0], operands[1]),
             Kind::Recurrence => self.recurrence(operands[0], operands[1]),
-            Kind::Extreme(which) => self.extreme(which, operands[0], operands[1]),
+            Kind::MinMax(which) => self.min_max(which, operands[0], operands[1]),
             Kind::Constant(_) | Kind::Freeze | Kind::Rebuilt(_) | Kind::Global(_) | Kind::Value(_) => scev,
         }
     }

@@ -1,12 +1,12 @@
 //! Truncations, extensions and addresses as integers, pushed towards the leaves where that is exact.
 
-use super::{Extreme, Kind, ScalarEvolution, Scev};
+use super::{Kind, MinMax, Range, ScalarEvolution, Scev};
 use core::cmp::Ordering;
 use vplay_ir::{CastOp, Type};
 
 impl ScalarEvolution {
     /// Truncates or extends an integer to `ty`.
-    pub fn resize(&mut self, scev: Scev, ty: Type, signed: bool) -> Scev {
+    pub(crate) fn resize(&mut self, scev: Scev, ty: Type, signed: bool) -> Scev {
         match ty.int_bits().cmp(&Some(self.bits(scev))) {
             Ordering::Less => self.truncate(scev, ty),
             Ordering::Equal => scev,
@@ -39,8 +39,8 @@ impl ScalarEvolution {
     }
 
     fn push_extension(&mut self, scev: Scev, ty: Type, signed: bool) -> Option<Scev> {
-        let limits = super::Range::full(self.bits(scev)).interval(signed);
-        let fits = |(low, high)| limits.0 <= low && high <= limits.1;
+        let limits = Range::full(self.bits(scev));
+        let fits = |interval| limits.holds(interval, signed);
         let (kind, operands) = self.parts(scev);
         match kind {
             Kind::Constant(value) => {
@@ -59,7 +59,7 @@ impl ScalarEvolution {
                 Some(self.with_operands(scev, &operands))
             }
             Kind::Recurrence if self.cannot_wrap(scev, signed) => Some(self.extend_recurrence(scev, ty, signed)),
-            Kind::Extreme(Extreme::SMax | Extreme::SMin) if signed && !self.is_invariant(scev) => {
+            Kind::MinMax(MinMax::SMax | MinMax::SMin) if signed && !self.is_invariant(scev) => {
                 let operands = self.map_operands(scev, &mut |scev, operand| scev.extend(operand, ty, true));
                 Some(self.with_operands(scev, &operands))
             }
@@ -75,7 +75,7 @@ impl ScalarEvolution {
     }
 
     /// A pointer as an integer of its index type; an integer as it is.
-    pub fn address_of(&mut self, scev: Scev) -> Scev {
+    pub(crate) fn address_of(&mut self, scev: Scev) -> Scev {
         match self.kind(scev) {
             _ if !self.ty(scev).is_pointer() => scev,
             Kind::Add | Kind::Recurrence => {
@@ -88,8 +88,7 @@ impl ScalarEvolution {
 
     /// The low `bits` bits of `scev`, extended to its own type again.
     pub(super) fn low_bits(&mut self, scev: Scev, bits: u32, signed: bool) -> Scev {
-        let (limits, (low, high)) = (super::Range::full(bits).interval(signed), self.range(scev).interval(signed));
-        if limits.0 <= low && high <= limits.1 {
+        if Range::full(bits).holds(self.range(scev).interval(signed), signed) {
             return scev;
         }
         let narrow = self.resize(scev, Type::int(bits), signed);

@@ -1,6 +1,6 @@
 //! Proves comparisons from ranges and from the loop's guards.
 
-use super::{Extreme, Kind, Range, ScalarEvolution, Scev};
+use super::{Kind, MinMax, Range, ScalarEvolution, Scev};
 use vplay_ir::IntPredicate::{self, *};
 
 /// The predicate for "less than" or "at most".
@@ -18,7 +18,7 @@ pub(super) fn is_greater(predicate: IntPredicate) -> bool {
 
 impl ScalarEvolution {
     /// Whether the comparison of two integers is known to hold wherever the loop runs.
-    pub fn is_known(&mut self, predicate: IntPredicate, a: Scev, b: Scev) -> bool {
+    pub(crate) fn is_known(&mut self, predicate: IntPredicate, a: Scev, b: Scev) -> bool {
         match predicate {
             Eq => a == b,
             Ne => {
@@ -56,9 +56,9 @@ impl ScalarEvolution {
                 }
             }
         }
-        let (least, greatest) = if signed { (Extreme::SMin, Extreme::SMax) } else { (Extreme::UMin, Extreme::UMax) };
+        let (least, greatest) = if signed { (MinMax::SMin, MinMax::SMax) } else { (MinMax::UMin, MinMax::UMax) };
         let picks = |which, extreme, other| {
-            self.kind(extreme) == Kind::Extreme(which) && self.operands(extreme).contains(&other)
+            self.kind(extreme) == Kind::MinMax(which) && self.operands(extreme).contains(&other)
         };
         if !strict && (picks(least, a, b) || picks(greatest, b, a)) {
             return true;

@@ -1,8 +1,8 @@
 //! Counts the iterations for which a comparison holds.
 
 use super::compare::{is_greater, is_strict, less};
-use super::{Assumption, Extreme, Range, ScalarEvolution, Scev};
-use vplay_ir::{Function, IntPredicate, Op, Value};
+use super::{Assumption, MinMax, Range, ScalarEvolution, Scev};
+use vplay_ir::{CastOp, Function, IntPredicate, Op, Value};
 
 /// A number of iterations.
 #[derive(Clone, Copy)]
@@ -77,11 +77,10 @@ impl ScalarEvolution {
 
     /// Whether the compared `value`, which follows `recurrence`, cannot cross the signed or unsigned limit.
     fn side_cannot_wrap(&mut self, function: &Function, value: Value, recurrence: Scev, signed: bool) -> bool {
-        use vplay_ir::CastOp::{SExt, ZExt};
         // An extension that is a recurrence stays among the narrow type's numbers.
         let is_extension = match function[value].op {
-            Op::Cast(ZExt) => true,
-            Op::Cast(SExt) => signed,
+            Op::Cast(CastOp::ZExt) => true,
+            Op::Cast(CastOp::SExt) => signed,
             _ => false,
         };
         is_extension || self.cannot_wrap(recurrence, signed) || self.value_cannot_wrap(function, value, signed)
@@ -185,8 +184,8 @@ impl ScalarEvolution {
                 && self.is_known(less(signed, false), high, earlier_high);
         let (low, high) = match (falls, signed) {
             _ if has_earlier && is_guarded => (low, high),
-            (true, _) => (self.extreme(if signed { Extreme::SMin } else { Extreme::UMin }, low, high), high),
-            (false, _) => (low, self.extreme(if signed { Extreme::SMax } else { Extreme::UMax }, high, low)),
+            (true, _) => (self.min_max(if signed { MinMax::SMin } else { MinMax::UMin }, low, high), high),
+            (false, _) => (low, self.min_max(if signed { MinMax::SMax } else { MinMax::UMax }, high, low)),
         };
         let gap = self.sub(high, low);
         if has_earlier || widest + speeds.1 - 1 < 1 << self.bits(gap) {
@@ -196,7 +195,7 @@ impl ScalarEvolution {
         }
         // Rounding up without overflow: the first step, if any, and then whole ones.
         let one = self.constant(self.ty(gap), 1);
-        let first = self.extreme(Extreme::UMin, gap, one);
+        let first = self.min_max(MinMax::UMin, gap, one);
         let rest = self.sub(gap, first);
         let rest = self.udiv(rest, speed);
         (self.add(first, rest), limit)

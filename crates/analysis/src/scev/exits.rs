@@ -1,9 +1,9 @@
 //! Counts the iterations before each exit is taken.
 
 use super::counts::Count;
-use super::guards::{both_parts, negated};
-use super::{Extreme, ScalarEvolution, Scev};
-use crate::Analyses;
+use super::{MinMax, ScalarEvolution, Scev};
+use crate::conditions::{both_parts, negated};
+use crate::{Analyses, loop_hint};
 use vplay_ir::{Block, Effects, Function, IntPredicate, LoopId, Op, Type, Value};
 
 /// How many nested `&&`, `||` and `!` of an exit's condition are followed.
@@ -50,12 +50,7 @@ impl ScalarEvolution {
 
     /// Whether never ending would be undefined: the loop must make progress, and has no other way to.
     fn must_end(&self, function: &Function, blocks: &[Block]) -> bool {
-        let context = &function.context;
-        let id = function.terminator(self.latch).and_then(|branch| function[branch].metadata.get("llvm.loop"));
-        let is_marked = id.and_then(|id| context.node(id)).is_some_and(|id| {
-            let mut hints = id.operands().filter_map(|hint| context.node(hint));
-            hints.any(|hint| hint.operand(0).and_then(|name| name.as_str()) == Some("llvm.loop.mustprogress"))
-        });
+        let is_marked = loop_hint(function, self.latch, &["llvm.loop.mustprogress"]).is_some();
         let is_quiet = |value: Value| match function[value].op {
             Op::Call(_) => !function.effects(value).intersects(Effects::CONTROL | Effects::WRITES),
             ref op => op.is_terminator() || !function.effects(value).contains(Effects::CONTROL),
@@ -68,7 +63,7 @@ impl ScalarEvolution {
     fn earliest(&mut self, first: Count, second: Count) -> Count {
         let ty = self.ty(first.exact).max(self.ty(second.exact));
         let [a, b] = [first, second].map(|count| self.resize(count.exact, ty, false));
-        Count { exact: self.extreme(Extreme::Sequential, a, b), most: first.most.min(second.most) }
+        Count { exact: self.min_max(MinMax::Sequential, a, b), most: first.most.min(second.most) }
     }
 
     fn exit_count(&mut self, function: &Function, block: Block) -> Option<Count> {

@@ -1,17 +1,8 @@
 //! Turns expressions back into instructions.
 
-use super::{Extreme, Kind, Range, ScalarEvolution, Scev};
+use super::{Kind, MinMax, Range, ScalarEvolution, Scev};
 use smallvec::SmallVec;
-use vplay_ir::{BinaryOp, Builder, HashMap, IntPredicate, Intrinsic, Op, Position, Type, Value};
-
-/// `any || next`, where `any` may be missing or either a constant.
-pub(crate) fn any_of(builder: &mut Builder, name: &'static str, any: Option<Value>, next: Value) -> Value {
-    match any {
-        Some(any) if builder.function.as_signed(next) == Some(0) => any,
-        Some(any) if builder.function.as_signed(any) != Some(0) => builder.named(name).binary(BinaryOp::Or, any, next),
-        _ => next,
-    }
-}
+use vplay_ir::{BinaryOp, Builder, HashMap, IntPredicate, Intrinsic, Op, Position, Value};
 
 /// Computes expressions at a builder's position: anywhere that the end of the loop's preheader dominates.
 ///
@@ -43,7 +34,7 @@ impl<'a> Expander<'a> {
     }
 
     /// Like [`Expander::expand`], but never poison, so that a branch may depend on it.
-    pub fn expand_frozen(&mut self, builder: &mut Builder, scev: Scev) -> Value {
+    pub(crate) fn expand_frozen(&mut self, builder: &mut Builder, scev: Scev) -> Value {
         let value = self.expand(builder, scev);
         if !self.scev.may_be_poison(scev) {
             return value;
@@ -65,18 +56,13 @@ impl<'a> Expander<'a> {
             Kind::Mul => self.product(builder, operands, 1),
             Kind::UDiv => self.divide(builder, BinaryOp::UDiv, operands),
             Kind::Recurrence => self.induction(builder, operands[0], operands[1]),
-            Kind::Extreme(which) => {
+            Kind::MinMax(which) => {
                 let first = self.expand(builder, operands[0]);
                 let second = match which {
-                    Extreme::Sequential => self.expand_frozen(builder, operands[1]),
+                    MinMax::Sequential => self.expand_frozen(builder, operands[1]),
                     _ => self.expand(builder, operands[1]),
                 };
-                let intrinsic = match which {
-                    Extreme::UMax => Intrinsic::UMax,
-                    Extreme::SMax => Intrinsic::SMax,
-                    Extreme::UMin | Extreme::Sequential => Intrinsic::UMin,
-                    Extreme::SMin => Intrinsic::SMin,
-                };
+                let intrinsic = which.intrinsic();
                 builder.named(intrinsic.base_name()).intrinsic(intrinsic, ty, &[second, first])
             }
             Kind::Freeze => self.expand_frozen(builder, operands[0]),
@@ -206,7 +192,7 @@ impl<'a> Expander<'a> {
         let mut in_front = Expander::new(scev);
         let (start, step) = (in_front.expand(builder, start), in_front.expand(builder, step));
         builder.position = Position::after_phis(builder.function, scev.header);
-        let ty: Type = builder.type_of(start);
+        let ty = builder.type_of(start);
         let phi = builder.named("indvar").phi(ty, &[(scev.preheader, start)]);
         builder.position = Position::before_terminator(builder.function, scev.latch);
         builder.named("indvar.next");

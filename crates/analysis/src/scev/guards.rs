@@ -3,35 +3,16 @@
 use super::compare::{is_greater, is_strict};
 use super::{Range, ScalarEvolution, Scev};
 use crate::Analyses;
+use crate::conditions::{both_parts, negated};
 use alloc::vec::Vec;
 use smallvec::{SmallVec, smallvec};
-use vplay_ir::{BinaryOp, Function, IntPredicate, Op, Type, Value};
+use vplay_ir::{Function, IntPredicate, Op, Type, Value};
 
 /// The most comparisons learnt for one loop.
 const MOST_GUARDS: usize = 24;
 
 /// A condition, and the truth value that it has.
 pub(super) type Guard = (Value, bool);
-
-/// The two parts of a condition, if it is `truth` only when both are: `a && b` for true, `a || b` for false.
-pub(super) fn both_parts(function: &Function, condition: Value, truth: bool) -> Option<[Value; 2]> {
-    let is = |value, constant: bool| function.as_signed(value) == Some(-i128::from(constant));
-    match (&function[condition].op, function.operands(condition)) {
-        (Op::Binary(BinaryOp::And), &[a, b]) if truth => Some([a, b]),
-        (Op::Binary(BinaryOp::Or), &[a, b]) if !truth => Some([a, b]),
-        (Op::Select, &[a, b, otherwise]) if truth && is(otherwise, false) => Some([a, b]),
-        (Op::Select, &[a, then, b]) if !truth && is(then, true) => Some([a, b]),
-        _ => None,
-    }
-}
-
-/// The condition that `condition` is the opposite of.
-pub(super) fn negated(function: &Function, condition: Value) -> Option<Value> {
-    match (&function[condition].op, function.operands(condition)) {
-        (Op::Binary(BinaryOp::Xor), &[inner, ones]) if function.as_signed(ones) == Some(-1) => Some(inner),
-        _ => None,
-    }
-}
 
 impl ScalarEvolution {
     /// The comparisons whose result is known at the preheader, the outermost first.

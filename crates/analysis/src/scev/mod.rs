@@ -6,10 +6,16 @@
 //!
 //! An expression equals its value unless that is poison. Inside the loop, an instruction's flags count only if poison
 //! from it would be undefined behaviour in every iteration, so strides still hold once masking has dropped the flags.
+//!
+//! The files follow the work. `guards` and `defined` collect what holds on entry. `values`, `phis` and `leaves` turn
+//! instructions into expressions, which `arithmetic` and `casts` keep canonical. `range`, `compare` and `monotonic` prove
+//! facts about them, `exits` and `counts` find the trip count, and `assumptions` fills the gaps. `expand` and `checks`
+//! turn the results into instructions.
 
 mod arithmetic;
 mod assumptions;
 mod casts;
+mod checks;
 mod compare;
 mod counts;
 mod defined;
@@ -26,11 +32,12 @@ mod values;
 pub use assumptions::Assumption;
 pub use exits::Exit;
 pub use expand::Expander;
-pub use range::Range;
 
-pub(crate) use assumptions::{emit_magnitude, emit_travel};
-pub(crate) use expand::any_of;
+pub(crate) use checks::{any_of, emit_magnitude, emit_travel};
 pub(crate) use leaves::value_attributes;
+pub(crate) use range::Interval;
+
+use range::Range;
 
 use crate::Analyses;
 use alloc::vec::Vec;
@@ -49,7 +56,7 @@ type Operands = SmallVec<[Scev; 4]>;
 
 /// A minimum or maximum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum Extreme {
+pub(crate) enum MinMax {
     UMax,
     SMax,
     UMin,
@@ -69,7 +76,7 @@ pub(crate) enum Kind {
     UDiv,
     /// Start and step, both invariant.
     Recurrence,
-    Extreme(Extreme),
+    MinMax(MinMax),
     /// Its operand, or any number if that is poison.
     Freeze,
     /// A pure instruction in the loop, over its invariant operands.
@@ -259,7 +266,7 @@ impl ScalarEvolution {
     }
 
     /// The constant `value`, wrapped to the integer type `ty`.
-    pub fn constant(&mut self, ty: Type, value: i64) -> Scev {
+    pub(crate) fn constant(&mut self, ty: Type, value: i64) -> Scev {
         let value = sign_extend(value as u128, ty.int_bits().unwrap_or(64)) as i64;
         self.intern(Kind::Constant(value), ty, &[])
     }
@@ -270,7 +277,7 @@ impl ScalarEvolution {
     }
 
     /// The unsigned value of a constant.
-    pub fn as_unsigned(&self, scev: Scev) -> Option<u64> {
+    pub(crate) fn as_unsigned(&self, scev: Scev) -> Option<u64> {
         Some(vplay_ir::truncate(self.as_constant(scev)? as u128, self.bits(scev)) as u64)
     }
 
@@ -290,12 +297,12 @@ impl ScalarEvolution {
     }
 
     /// Whether `scev` is invariant or a recurrence.
-    pub fn is_affine(&self, scev: Scev) -> bool {
+    pub(crate) fn is_affine(&self, scev: Scev) -> bool {
         self.is_invariant(scev) || self.kind(scev) == Kind::Recurrence
     }
 
     /// Whether the expansion of `scev` may be poison, so that a branch must not depend on it.
-    pub fn may_be_poison(&self, scev: Scev) -> bool {
+    pub(crate) fn may_be_poison(&self, scev: Scev) -> bool {
         self.node(scev).may_be_poison && self.node(scev).reusable.is_none()
     }
 
@@ -303,9 +310,10 @@ impl ScalarEvolution {
         self.intern(Kind::Freeze, self.ty(scev), &[scev])
     }
 
-    /// Whether `scev` or any expression inside it passes `test`.
-    pub(crate) fn contains(&self, scev: Scev, test: &dyn Fn(Kind) -> bool) -> bool {
-        test(self.kind(scev)) || self.operands(scev).iter().any(|&operand| self.contains(operand, test))
+    /// Whether expanding `scev` in front of the loop copies an instruction from inside it.
+    pub(crate) fn has_rebuilt_part(&self, scev: Scev) -> bool {
+        matches!(self.kind(scev), Kind::Rebuilt(_))
+            || self.operands(scev).iter().any(|&part| self.has_rebuilt_part(part))
     }
 
     /// Whether `value` is an instruction in the loop.
@@ -319,12 +327,12 @@ impl ScalarEvolution {
     }
 
     /// The expression of `value`, if it has been asked for before.
-    pub fn known(&self, value: Value) -> Option<Scev> {
+    pub(crate) fn known(&self, value: Value) -> Option<Scev> {
         self.values.get(&value).copied()
     }
 
     /// How often the back edge is taken, if every exit is countable.
-    pub fn backedge_count(&self) -> Option<Scev> {
+    pub(crate) fn backedge_count(&self) -> Option<Scev> {
         self.backedges.filter(|_| self.exits.iter().all(|exit| exit.count.is_some()))
     }
 

@@ -1,6 +1,6 @@
 //! Bounds for an index that is no recurrence but only moves one way, such as `i / 2` or `min(i + 1, n - 1)`.
 
-use super::{Extreme, Kind, Range, ScalarEvolution, Scev};
+use super::{Kind, MinMax, Range, ScalarEvolution, Scev};
 use vplay_ir::CastOp;
 
 impl ScalarEvolution {
@@ -22,13 +22,13 @@ impl ScalarEvolution {
         }
         let mut moving = operands.iter().copied().filter(|&operand| !self.is_invariant(operand));
         let inner = moving.next().filter(|_| moving.next().is_none())?;
-        let (rises, limits) = (self.rises(inner)?, Range::full(self.bits(scev)).signed);
-        let fits = |(low, high)| limits.0 <= low && high <= limits.1;
+        let (rises, limits) = (self.rises(inner)?, Range::full(self.bits(scev)));
+        let fits = |interval| limits.holds(interval, true);
         let are_natural = operands.iter().all(|&operand| self.range(operand).signed.0 >= 0);
         let is_exact = self.range(inner).is_tighter_signed() && self.exact_interval(kind, &operands).is_some_and(fits);
         match kind {
-            Kind::Cast(CastOp::SExt) | Kind::Extreme(Extreme::SMax | Extreme::SMin) => Some(rises),
-            Kind::Cast(CastOp::ZExt) | Kind::Extreme(_) if are_natural => Some(rises),
+            Kind::Cast(CastOp::SExt) | Kind::MinMax(MinMax::SMax | MinMax::SMin) => Some(rises),
+            Kind::Cast(CastOp::ZExt) | Kind::MinMax(_) if are_natural => Some(rises),
             Kind::UDiv if are_natural && inner == operands[0] => Some(rises),
             Kind::Cast(CastOp::Trunc) if fits(self.range(inner).signed) => Some(rises),
             Kind::Add if is_exact => Some(rises),

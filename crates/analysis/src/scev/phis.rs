@@ -1,8 +1,8 @@
 //! The PHIs of the loop: inductions, delayed copies of them, and joins of equal values.
 
 use super::range::wrap_flag;
-use super::{Kind, ScalarEvolution, Scev};
-use vplay_ir::{BinaryOp, Flags, Function, Op, Type, Value};
+use super::{Kind, Range, ScalarEvolution, Scev};
+use vplay_ir::{BinaryOp, CastOp, Flags, Function, Op, Type, Value};
 
 /// How many instructions are searched for the way from a PHI to its next value.
 const SEARCH_BUDGET: u32 = 48;
@@ -109,7 +109,7 @@ impl ScalarEvolution {
     pub(super) fn increment_flags(&mut self, function: &Function, phi: Value, step: Scev) -> Flags {
         let Some((next, _)) = self.increment(function, phi) else { return Flags::NONE };
         let (flags, steps) = (function[next].flags, self.range(step).signed);
-        let is_negatable = steps.0 > super::Range::full(self.bits(step)).signed.0;
+        let is_negatable = steps.0 > Range::full(self.bits(step)).signed.0;
         match function[next].op {
             Op::Gep(_) if flags.contains(Flags::NUSW) => Flags::NUW,
             Op::Binary(BinaryOp::Sub) if !is_negatable => Flags::NONE,
@@ -147,8 +147,7 @@ impl ScalarEvolution {
     }
 
     /// Whether the recurrence that `value` follows cannot cross the signed or unsigned limit unless `value` is poison.
-    pub(super) fn value_cannot_wrap(&mut self, function: &Function, value: Value, signed: bool) -> bool {
-        let mut value = value;
+    pub(super) fn value_cannot_wrap(&mut self, function: &Function, mut value: Value, signed: bool) -> bool {
         for _ in 0..SEARCH_BUDGET {
             let scev = self.of(function, value);
             let Some((start, step)) = self.as_recurrence(scev) else { return false };
@@ -171,7 +170,7 @@ impl ScalarEvolution {
                 {
                     base
                 }
-                (Op::Cast(vplay_ir::CastOp::Trunc), &[wide]) if is_exact => {
+                (Op::Cast(CastOp::Trunc), &[wide]) if is_exact => {
                     let wide_scev = self.of(function, wide);
                     let wide_step = self.as_recurrence(wide_scev).and_then(|(_, step)| self.as_constant(step));
                     if wide_step.is_none() || wide_step != self.as_constant(step) {

@@ -1,6 +1,6 @@
 //! Writes expressions in LLVM's notation.
 
-use super::{Extreme, Kind, ScalarEvolution, Scev};
+use super::{Kind, MinMax, ScalarEvolution, Scev};
 use alloc::string::String;
 use core::fmt::{self, Write};
 use vplay_ir::{Flags, Type, Value, print};
@@ -37,11 +37,11 @@ impl ScalarEvolution {
             Kind::Add => ('(', " + ", ')'),
             Kind::Mul => ('(', " * ", ')'),
             Kind::UDiv => ('(', " /u ", ')'),
-            Kind::Extreme(Extreme::UMax) => ('(', " umax ", ')'),
-            Kind::Extreme(Extreme::SMax) => ('(', " smax ", ')'),
-            Kind::Extreme(Extreme::UMin) => ('(', " umin ", ')'),
-            Kind::Extreme(Extreme::SMin) => ('(', " smin ", ')'),
-            Kind::Extreme(Extreme::Sequential) => ('(', " umin_seq ", ')'),
+            Kind::MinMax(MinMax::UMax) => ('(', " umax ", ')'),
+            Kind::MinMax(MinMax::SMax) => ('(', " smax ", ')'),
+            Kind::MinMax(MinMax::UMin) => ('(', " umin ", ')'),
+            Kind::MinMax(MinMax::SMin) => ('(', " smin ", ')'),
+            Kind::MinMax(MinMax::Sequential) => ('(', " umin_seq ", ')'),
         };
         out.push(open);
         for (position, &operand) in operands.iter().enumerate() {

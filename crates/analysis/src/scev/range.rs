@@ -1,14 +1,14 @@
 //! The values that an expression can take.
 
-use super::{Extreme, Kind, ScalarEvolution, Scev};
+use super::{Kind, MinMax, ScalarEvolution, Scev};
 use vplay_ir::{CastOp, Flags, IntPredicate};
 
 /// The least and the greatest value, both included.
-type Interval = (i128, i128);
+pub(crate) type Interval = (i128, i128);
 
 /// Bounds on an integer, read both ways.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Range {
+pub(crate) struct Range {
     /// Its least and greatest value as a signed number.
     pub signed: Interval,
     /// Its least and greatest value as an unsigned number.
@@ -31,6 +31,12 @@ impl Range {
         Range { signed: wrap(full.signed), unsigned: wrap(full.unsigned) }
     }
 
+    /// Whether all of `interval` is in this range, read as signed or as unsigned.
+    pub(crate) fn holds(self, (low, high): Interval, signed: bool) -> bool {
+        let limits = self.interval(signed);
+        limits.0 <= low && high <= limits.1
+    }
+
     pub(crate) fn interval(self, signed: bool) -> Interval {
         if signed { self.signed } else { self.unsigned }
     }
@@ -39,7 +45,7 @@ impl Range {
         self.signed.1 - self.signed.0 <= self.unsigned.1 - self.unsigned.0
     }
 
-    pub(crate) fn tightest(self) -> Interval {
+    fn tightest(self) -> Interval {
         self.interval(self.is_tighter_signed())
     }
 
@@ -65,7 +71,7 @@ fn multiply(a: Interval, b: Interval) -> Option<Interval> {
 
 impl ScalarEvolution {
     /// The values that an integer can take while the loop runs.
-    pub fn range(&mut self, scev: Scev) -> Range {
+    pub(crate) fn range(&mut self, scev: Scev) -> Range {
         if let Some(range) = self.node(scev).range {
             return range;
         }
@@ -106,10 +112,10 @@ impl ScalarEvolution {
                 let start = self.range(operands[0]).tightest();
                 add(start, self.travel(operands[1])?)
             }
-            Kind::Extreme(which) => {
-                let signed = matches!(which, Extreme::SMax | Extreme::SMin);
+            Kind::MinMax(which) => {
+                let signed = matches!(which, MinMax::SMax | MinMax::SMin);
                 let (a, b) = (self.range(operands[0]).interval(signed), self.range(operands[1]).interval(signed));
-                let pick = if matches!(which, Extreme::SMax | Extreme::UMax) { i128::max } else { i128::min };
+                let pick = if matches!(which, MinMax::SMax | MinMax::UMax) { i128::max } else { i128::min };
                 Some((pick(a.0, b.0), pick(a.1, b.1)))
             }
             _ => None,
@@ -124,8 +130,27 @@ impl ScalarEvolution {
     }
 
     /// How far a recurrence with this step can get from its start.
-    pub(crate) fn travel(&mut self, step: Scev) -> Option<Interval> {
+    fn travel(&mut self, step: Scev) -> Option<Interval> {
         multiply(self.range(step).signed, (0, self.max_backedges?.into()))
+    }
+
+    /// A quarter of the address space that `scev` is an address or offset in. Two smaller distances add without wrapping.
+    pub(crate) fn far(&self, scev: Scev) -> i128 {
+        1 << (self.bits(scev).max(2) - 2)
+    }
+
+    /// The signed values of `offset`, if none is [far](Self::far).
+    pub(crate) fn near_values(&mut self, offset: Scev) -> Option<Interval> {
+        Some(self.range(offset).signed).filter(|&values| self.is_near(offset, values))
+    }
+
+    /// The [travel](Self::travel) of a recurrence with this step, if it does not get [far](Self::far).
+    pub(crate) fn near_travel(&mut self, step: Scev) -> Option<Interval> {
+        self.travel(step).filter(|&travel| self.is_near(step, travel))
+    }
+
+    fn is_near(&self, offset: Scev, (low, high): Interval) -> bool {
+        -self.far(offset) < low && high < self.far(offset)
     }
 
     /// The values of a recurrence that does not wrap.
@@ -140,14 +165,13 @@ impl ScalarEvolution {
     }
 
     /// Whether a recurrence never crosses the signed or the unsigned limit of its type while the loop runs.
-    pub fn cannot_wrap(&mut self, recurrence: Scev, signed: bool) -> bool {
+    pub(crate) fn cannot_wrap(&mut self, recurrence: Scev, signed: bool) -> bool {
         let Some((start, step)) = self.as_recurrence(recurrence) else { return false };
         if self.node(recurrence).no_wrap.contains(wrap_flag(signed)) {
             return true;
         }
         let (bits, Some(travel)) = (self.bits(recurrence), self.travel(step)) else { return false };
-        let limits = Range::full(bits).interval(signed);
-        if add(self.range(start).interval(signed), travel).is_some_and(|all| limits.0 <= all.0 && all.1 <= limits.1) {
+        if add(self.range(start).interval(signed), travel).is_some_and(|all| Range::full(bits).holds(all, signed)) {
             return true;
         }
         // Going less than once around, it has wrapped exactly if it ends up behind its start.
@@ -162,12 +186,12 @@ impl ScalarEvolution {
     }
 
     /// How many low bits of an integer are always zero.
-    pub fn trailing_zeros(&self, scev: Scev) -> u32 {
+    pub(crate) fn trailing_zeros(&self, scev: Scev) -> u32 {
         let of_operands = self.operands(scev).iter().map(|&operand| self.trailing_zeros(operand));
         let zeros = match self.kind(scev) {
             Kind::Constant(value) => value.trailing_zeros(),
             Kind::Mul => of_operands.sum(),
-            Kind::Cast(_) | Kind::Add | Kind::Recurrence | Kind::Extreme(_) => of_operands.min().unwrap_or(0),
+            Kind::Cast(_) | Kind::Add | Kind::Recurrence | Kind::MinMax(_) => of_operands.min().unwrap_or(0),
             _ => 0,
         };
         zeros.min(self.bits(scev))

@@ -1,9 +1,10 @@
 //! Turns instructions into expressions.
 
 use super::range::wrap_flag;
-use super::{Extreme, Kind, Operands, Range, ScalarEvolution, Scev};
+use super::{Kind, MinMax, Range, ScalarEvolution, Scev};
 use crate::layout::{GepStep, gep_steps};
-use vplay_ir::{BinaryOp, CastOp, Flags, Function, IntPredicate, Intrinsic, Op, Type, Value};
+use crate::min_or_max;
+use vplay_ir::{BinaryOp, CastOp, Flags, Function, Intrinsic, Op, Type, Value};
 
 /// How many instructions deep a value is followed.
 const DEEPEST: u32 = 40;
@@ -53,7 +54,7 @@ impl ScalarEvolution {
             }
             (&Op::Gep(element), &[base, ref indices @ ..]) => self.offset_pointer(function, element, base, indices),
             (Op::Phi, _) if self.is_inside(function, value) => self.phi(function, value),
-            (Op::Select, &[condition, a, b]) if ty.is_int() => self.selected_extreme(function, condition, a, b),
+            (Op::Select, &[condition, a, b]) if ty.is_int() => self.selected_min_max(function, condition, a, b),
             (Op::Freeze, &[source]) if self.is_inside(function, value) => {
                 let scev = self.of(function, source);
                 let is_defined = self.defined.contains(&source)
@@ -63,16 +64,12 @@ impl ScalarEvolution {
                 is_defined.then_some(scev)
             }
             (Op::Call(call), &[a, b]) => {
-                let which = match call.intrinsic? {
-                    Intrinsic::SMax => Extreme::SMax,
-                    Intrinsic::SMin => Extreme::SMin,
-                    Intrinsic::UMax | Intrinsic::USubSat => Extreme::UMax,
-                    Intrinsic::UMin => Extreme::UMin,
-                    _ => return None,
-                };
+                // `usub.sat(a, b)` is `umax(a, b) - b`.
+                let is_difference = call.intrinsic == Some(Intrinsic::USubSat);
+                let which = if is_difference { MinMax::UMax } else { MinMax::of(call.intrinsic?)? };
                 let (a, b) = (self.of(function, a), self.of(function, b));
-                let extreme = self.extreme(which, a, b);
-                Some(if call.intrinsic == Some(Intrinsic::USubSat) { self.sub(extreme, b) } else { extreme })
+                let extreme = self.min_max(which, a, b);
+                Some(if is_difference { self.sub(extreme, b) } else { extreme })
             }
             _ => None,
         }
@@ -239,10 +236,9 @@ impl ScalarEvolution {
     }
 
     fn offset_pointer(&mut self, function: &Function, element: Type, base: Value, indices: &[Value]) -> Option<Scev> {
-        let mut terms = Operands::from_slice(&[self.of(function, base)]);
+        let start = self.of(function, base);
         let offset = self.gep_offset(function, element, function[base].ty, indices)?;
-        terms.push(offset);
-        Some(self.sum(&terms))
+        Some(self.sum(&[start, offset]))
     }
 
     /// The bytes that these indices into `element` add to a pointer of type `pointer`.
@@ -272,21 +268,15 @@ impl ScalarEvolution {
     }
 
     /// A minimum or maximum written as a comparison and a `select`.
-    fn selected_extreme(&mut self, function: &Function, condition: Value, a: Value, b: Value) -> Option<Scev> {
+    fn selected_min_max(&mut self, function: &Function, condition: Value, a: Value, b: Value) -> Option<Scev> {
         let &Op::ICmp(predicate) = &function[condition].op else { return None };
         let predicate = match function.operands(condition) {
             compared if compared == [a, b] => predicate,
             compared if compared == [b, a] => predicate.swapped(),
             _ => return None,
         };
-        let which = match predicate {
-            IntPredicate::Sgt | IntPredicate::Sge => Extreme::SMax,
-            IntPredicate::Slt | IntPredicate::Sle => Extreme::SMin,
-            IntPredicate::Ugt | IntPredicate::Uge => Extreme::UMax,
-            IntPredicate::Ult | IntPredicate::Ule => Extreme::UMin,
-            IntPredicate::Eq | IntPredicate::Ne => return None,
-        };
+        let which = MinMax::of(min_or_max(predicate)?)?;
         let (a, b) = (self.of(function, a), self.of(function, b));
-        Some(self.extreme(which, a, b))
+        Some(self.min_max(which, a, b))
     }
 }

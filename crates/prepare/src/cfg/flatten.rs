@@ -1,7 +1,7 @@
 //! Runs short arms unconditionally: branches become selects, and nested tests one condition.
 
 use super::Graph;
-use crate::edit::{builder_like, is_pure, is_safe_load, simple_access, weaken};
+use crate::edit::{builder_like, is_pure, is_safe_load, phis, simple_access, weaken};
 use crate::graph::{body, conditional_branch, jump_target, set_incoming, set_jump, terminator};
 use crate::pattern::{Form, extension, form};
 use alloc::vec::Vec;
@@ -15,25 +15,10 @@ fn is_speculable(function: &Function, value: Value) -> bool {
     use Intrinsic::*;
     match &function[value].op {
         Op::Binary(BinaryOp::FRem) => false,
-        Op::Call(call) => matches!(
-            call.intrinsic,
-            Some(
-                Abs | SMax
-                    | SMin
-                    | UMax
-                    | UMin
-                    | FAbs
-                    | MinNum
-                    | MaxNum
-                    | CopySign
-                    | FMulAdd
-                    | Fma
-                    | FShl
-                    | FShr
-                    | CtPop
-                    | UAddSat
-            )
-        ),
+        Op::Call(call) => call.intrinsic.is_some_and(|id| {
+            [Abs, SMax, SMin, UMax, UMin, FAbs, MinNum, MaxNum, CopySign, FMulAdd, Fma, FShl, FShr, CtPop, UAddSat]
+                .contains(&id)
+        }),
         _ => is_pure(function, value) || is_safe_load(function, value),
     }
 }
@@ -95,7 +80,7 @@ impl Graph<'_> {
     /// Replaces the edges from `ends` to `join` with one from `block`, on which each PHI gets a select.
     fn select_incoming(&mut self, block: Block, condition: Value, join: Block, ends: [Block; 2]) {
         let function = &mut *self.function;
-        for phi in function.phis(join).collect::<Vec<_>>() {
+        for phi in phis(function, join) {
             let [a, b] = ends.map(|end| function.incoming_from(phi, end).expect("a PHI has each predecessor"));
             let (name, flags) = (function[phi].name.clone(), function[phi].flags);
             let mut builder =

@@ -5,7 +5,7 @@ mod flatten;
 mod thread;
 
 use crate::dead_code::remove_unreachable_blocks;
-use crate::edit::{builder_like, speculate};
+use crate::edit::{builder_like, speculate, swap_successors};
 use crate::graph::{
     Blocks, Predecessors, body, can_split, conditional_branch, jump_target, merge_into, order_and_headers,
     predecessors, remove_phi_edge, set_incoming, set_jump, terminator,
@@ -77,8 +77,7 @@ fn only_successor(function: &mut Function, block: Block) -> Option<usize> {
         let condition = builder_like(function, branch, position).named("cond").icmp(IntPredicate::Eq, value, case);
         function.set_operands(branch, &[condition]);
         function[branch].op = Op::Branch;
-        function[branch].blocks.swap(0, 1);
-        function[branch].metadata.remove("prof");
+        swap_successors(function, branch);
     }
     let (condition, if_true, if_false) = conditional_branch(function, block)?;
     if let Some(truth) = function.as_signed(condition).or((if_true == if_false).then_some(0)) {

@@ -80,9 +80,9 @@ fn constant_on_edge(function: &Function, block: Block, source: Block, value: Val
 fn decide(function: &Function, block: Block, source: Block) -> Option<Block> {
     let branch = &function[terminator(function, block)];
     let number = constant_on_edge(function, block, source, branch.operands()[0])?.as_signed()?;
-    let case = || branch.operands()[1..].iter().position(|&case| function.as_signed(case) == Some(number));
-    Some(
-        branch.blocks
-            [if branch.op == Op::Branch { usize::from(number == 0) } else { case().map_or(0, |case| case + 1) }],
-    )
+    if branch.op == Op::Branch {
+        return Some(branch.blocks[usize::from(number == 0)]);
+    }
+    let case = branch.operands()[1..].iter().position(|&case| function.as_signed(case) == Some(number));
+    Some(branch.blocks[case.map_or(0, |case| case + 1)])
 }

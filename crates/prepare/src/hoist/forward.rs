@@ -2,10 +2,10 @@
 //! recurrence.
 
 use super::Hoister;
-use crate::edit::{builder_like, is_pure, replace, simple_access};
+use crate::edit::{builder_like, insert_copy, is_pure, replace, simple_access};
 use alloc::vec::Vec;
 use vplay_analysis::{Location, ScalarEvolution, fixed_size};
-use vplay_ir::{Builder, Flags, Function, Op, Position, Value};
+use vplay_ir::{Flags, Function, Op, Position, Value};
 
 /// Loops with more pairs of a load and a store than this are left alone.
 const MOST_PAIRS: usize = 256;
@@ -121,11 +121,8 @@ impl Hoister<'_> {
         self.function.incoming_from(value, self.preheader).unwrap_or_else(|| {
             let mut operands: Vec<Value> = self.function.operands(value).to_vec();
             operands.iter_mut().for_each(|operand| *operand = self.on_entry(*operand));
-            let (copy, position) = (
-                self.function[value].with_operands(&operands),
-                Position::before_terminator(self.function, self.preheader),
-            );
-            Builder::new(self.function, position).insert(copy)
+            let position = Position::before_terminator(self.function, self.preheader);
+            insert_copy(self.function, value, &operands, position)
         })
     }
 

@@ -13,28 +13,43 @@ use vplay_ir::{Block, Effects, Function, HashSet, Intrinsic, LoopId, Op, Value};
 const QUESTIONS: usize = 2_000;
 const QUESTIONS_PER_ACCESS: usize = 4;
 
-/// Hoists from each simplified loop, inner ones first. Then it promotes stores or, with `forwards`, carries their values to
-/// the next iteration.
-pub fn run(function: &mut Function, analyses: &Analyses, forwards: bool) {
+/// Hoists from each simplified loop, and keeps what it stores at an invariant address in a register.
+pub fn and_promote(function: &mut Function, analyses: &Analyses) {
+    run(function, analyses, false);
+}
+
+/// Hoists from each simplified loop, and carries what it stores to the next iteration's load.
+pub fn and_forward(function: &mut Function, analyses: &Analyses) {
+    run(function, analyses, true);
+}
+
+/// Inner loops come first, so that a value can leave a whole nest.
+fn run(function: &mut Function, analyses: &Analyses, forwards: bool) {
     let mut flagged = Vec::new();
     let (mut aliases, mut temporaries) = (AliasAnalysis::default(), Temporaries::default());
     for id in analyses.loops.ids().rev() {
         let Some(preheader) = analyses.loops[id].preheader else { continue };
-        let all = analyses.loops[id].blocks.iter().flat_map(|&block| function.instructions(block));
-        let is_real = |&value: &Value| {
-            simple_access(function, value).is_none_or(|access| !Temporaries::is_slot(function, access.0))
-        };
-        let effectful: Vec<Value> = all.filter(|&value| !function.effects(value).is_empty()).filter(is_real).collect();
-        let having = |effects| {
-            effectful.iter().copied().filter(|&value| function.effects(value).intersects(effects)).collect::<Vec<_>>()
-        };
-        // The start and the end of a lifetime are hints that count as writes.
-        let (readers, writers) = (having(Effects::READS), having(Effects::WRITES | Effects::HINTS));
+        let (mut readers, mut writers, mut may_leave, mut declares_scopes) = (Vec::new(), Vec::new(), false, false);
+        for &block in &analyses.loops[id].blocks {
+            for value in function.instructions(block) {
+                let effects = function.effects(value);
+                if effects.is_empty() || is_slot_access(function, value) {
+                    continue;
+                }
+                if effects.contains(Effects::READS) {
+                    readers.push(value);
+                }
+                // The start and the end of a lifetime are hints that count as writes.
+                if effects.intersects(Effects::WRITES | Effects::HINTS) {
+                    writers.push(value);
+                }
+                may_leave |= may_leave_at(function, value);
+                declares_scopes |= function[value].op.intrinsic() == Some(Intrinsic::NoAliasScopeDecl);
+            }
+        }
         let mut hoister = Hoister {
-            may_leave: effectful.iter().any(|&value| may_leave(function, value)),
-            declares_scopes: effectful
-                .iter()
-                .any(|&value| function[value].op.intrinsic() == Some(Intrinsic::NoAliasScopeDecl)),
+            may_leave,
+            declares_scopes,
             budget: QUESTIONS + QUESTIONS_PER_ACCESS * (readers.len() + writers.len()),
             scopes: LoopScopes::of(function, &analyses.loops, id),
             certain: HashSet::default(),
@@ -58,8 +73,23 @@ pub fn run(function: &mut Function, analyses: &Analyses, forwards: bool) {
 }
 
 /// Whether control may leave the loop at `value` other than by a branch.
-fn may_leave(function: &Function, value: Value) -> bool {
+fn may_leave_at(function: &Function, value: Value) -> bool {
     function.effects(value).contains(Effects::CONTROL) && !matches!(function[value].op, Op::Branch | Op::Switch)
+}
+
+/// Whether `value` stands for an access that has been promoted.
+fn is_slot_access(function: &Function, value: Value) -> bool {
+    simple_access(function, value).is_some_and(|(address, _)| Temporaries::is_slot(function, address))
+}
+
+/// Which instructions of a loop must keep away from an access.
+#[derive(Clone, Copy, PartialEq)]
+enum Rivals {
+    Writers,
+    /// The writers, but for the stores of its type to its address.
+    OtherWriters,
+    /// The readers, but for the loads of its type from its address.
+    OtherReaders,
 }
 
 struct Hoister<'a> {
@@ -83,9 +113,9 @@ impl Hoister<'_> {
         !self.analyses.loops.defines(self.function, self.id, value) && !Temporaries::is_slot(self.function, value)
     }
 
-    /// Whether any of the readers or of the writers, but for the loads and stores at its own address that `ignores_own`
-    /// leaves out, may touch what `access` does.
-    fn is_touched(&mut self, access: Value, by_writers: bool, ignores_own: bool) -> bool {
+    /// Whether any of `rivals` may touch what `access` does.
+    fn is_touched(&mut self, access: Value, rivals: Rivals) -> bool {
+        let (by_writers, ignores_own) = (rivals != Rivals::OtherReaders, rivals != Rivals::Writers);
         let function = &*self.function;
         let Some(location) = Location::of(function, access) else { return true };
         let (own, is_fixed) =
@@ -96,7 +126,7 @@ impl Hoister<'_> {
             match () {
                 () if self.budget == 0 => true,
                 () if !self.analyses.loops.defines(function, self.id, other) || ignores_own && theirs == own => false,
-                () if theirs.is_some_and(|access| Temporaries::is_slot(function, access.0)) => false,
+                () if is_slot_access(function, other) => false,
                 // Two invariant addresses relate in all iterations as they do in one.
                 () if is_fixed
                     && theirs.is_some_and(|access| !self.analyses.loops.defines(function, self.id, access.0)) =>
@@ -121,7 +151,7 @@ impl Hoister<'_> {
             }
             let is_on_every_path = loops[self.id].latch().is_some_and(|latch| dominators.dominates(block, latch));
             for value in snapshot(self.function, block) {
-                is_reached &= !may_leave(self.function, value);
+                is_reached &= !may_leave_at(self.function, value);
                 self.try_hoist(value, is_reached && is_on_every_path);
             }
             is_reached &= self.function.successors(block).iter().all(|&to| loops.contains(self.id, to));
@@ -143,7 +173,7 @@ impl Hoister<'_> {
             return;
         }
         if effects.contains(Effects::READS)
-            && (!is_certain && !is_safe_load(function, value) || self.is_touched(value, true, false))
+            && (!is_certain && !is_safe_load(function, value) || self.is_touched(value, Rivals::Writers))
         {
             return;
         }

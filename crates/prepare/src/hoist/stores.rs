@@ -1,11 +1,11 @@
 //! Keeps memory at an invariant address in a register while a loop runs.
 
-use super::Hoister;
+use super::{Hoister, Rivals};
 use crate::edit::{alignment, builder_like, is_safe_load, simple_access, suffixed, weaken};
 use crate::graph::{dedicated_exits, split_after};
 use crate::promote::Temporaries;
 use alloc::vec::Vec;
-use vplay_ir::{Access, Builder, Effects, Function, HashSet, Op, Position, Type, Value};
+use vplay_ir::{Access, Block, Builder, Effects, Function, HashSet, Op, Position, Type, Value};
 
 /// How many instructions ahead of a loop are searched for a store to the same address.
 const LOOK_BACK: usize = 32;
@@ -19,6 +19,20 @@ enum Stores {
     Sink,
     /// A flag records whether the loop stored.
     SinkIfAny,
+}
+
+/// How one address is kept in a register.
+struct Promotion {
+    address: Value,
+    ty: Type,
+    /// An alignment that the address has even if the loop skips its accesses.
+    align: u64,
+    /// How many of its accesses are stores.
+    store_count: usize,
+    /// Whether one of them runs whenever the loop is entered, so that their alias facts hold in front of it.
+    is_certain: bool,
+    fate: Stores,
+    exits: Vec<Block>,
 }
 
 /// A store after a loop, and the flag that it must wait for. Until it does it is volatile, so that no other loop counts
@@ -55,7 +69,7 @@ impl Hoister<'_> {
             let is_own =
                 |&value: &Value| simple_access(self.function, value) == Some(place) && !self.is_invariant(value);
             let accesses: Vec<Value> = self.writers.iter().chain(&self.readers).copied().filter(is_own).collect();
-            if !accesses.iter().any(|&access| self.is_touched(access, true, true)) {
+            if !accesses.iter().any(|&access| self.is_touched(access, Rivals::OtherWriters)) {
                 self.promote_address(temporaries, flagged, &accesses);
             }
         }
@@ -78,15 +92,11 @@ impl Hoister<'_> {
         ahead.find(|&value| function[value].ty.is_void() && simple_access(function, value) == Some(place))
     }
 
-    /// Promotes `accesses`, stores first, which are all that write to their address.
-    fn promote_address(
-        &mut self,
-        temporaries: &mut Temporaries,
-        flagged: &mut Vec<FlaggedStore>,
-        accesses: &[Value],
-    ) -> Option<()> {
+    /// How `accesses` can be promoted, if their address can be read in front of the loop and that gains anything.
+    fn plan(&mut self, accesses: &[Value]) -> Option<Promotion> {
         let (address, ty) = simple_access(self.function, accesses[0])?;
-        let (stores, loads) = accesses.split_at(accesses.partition_point(|&access| self.function[access].ty.is_void()));
+        let store_count = accesses.partition_point(|&access| self.function[access].ty.is_void());
+        let (stores, loads) = accesses.split_at(store_count);
         let certain = accesses.iter().copied().find(|access| self.certain.contains(access));
         let stored_ahead = self.store_ahead((address, ty));
         let safe = certain
@@ -94,21 +104,33 @@ impl Hoister<'_> {
             .or_else(|| loads.iter().copied().find(|&load| is_safe_load(self.function, load)))?;
         let exits = dedicated_exits(self.function, self.analyses, self.id);
         let is_local = matches!(self.function[address].op, Op::Alloca { .. });
-        let plan =
-            if self.may_leave || exits.is_empty() || stores.iter().any(|&store| self.is_touched(store, false, true)) {
-                loads.first().map(|_| Stores::Stay)?
-            } else if is_local || stored_ahead.is_some() || stores.iter().any(|store| self.certain.contains(store)) {
-                Stores::Sink
-            } else {
-                Stores::SinkIfAny
-            };
+        let fate = if self.may_leave
+            || exits.is_empty()
+            || stores.iter().any(|&store| self.is_touched(store, Rivals::OtherReaders))
+        {
+            loads.first().map(|_| Stores::Stay)?
+        } else if is_local || stored_ahead.is_some() || stores.iter().any(|store| self.certain.contains(store)) {
+            Stores::Sink
+        } else {
+            Stores::SinkIfAny
+        };
+        let (align, is_certain) = (alignment(self.function, safe), certain.is_some());
+        Some(Promotion { address, ty, align, store_count, is_certain, fate, exits })
+    }
+
+    /// Promotes `accesses`, stores first, which are all that write to their address.
+    fn promote_address(&mut self, temporaries: &mut Temporaries, flagged: &mut Vec<FlaggedStore>, accesses: &[Value]) {
+        let Some(Promotion { address, ty, align, store_count, is_certain, fate, exits }) = self.plan(accesses) else {
+            return;
+        };
+        let stores = &accesses[..store_count];
         let function = &mut *self.function;
-        let (align, entry) = (alignment(function, safe), Position::before_terminator(function, self.preheader));
+        let entry = Position::before_terminator(function, self.preheader);
         let name = suffixed(&function[address].name, ".promoted");
         let first = builder_like(function, accesses[0], entry).named(name).load(ty, address, align);
         let slot = temporaries.like(function, first);
         Temporaries::write(function, slot, first, entry);
-        let flag = (plan == Stores::SinkIfAny).then(|| {
+        let flag = (fate == Stores::SinkIfAny).then(|| {
             let [no, yes] = [0, 1].map(|truth| function.int(Type::BOOL, truth));
             let flag = temporaries.like(function, no);
             function[flag].name = "stored".into();
@@ -116,8 +138,8 @@ impl Hoister<'_> {
             stores.iter().for_each(|&store| Temporaries::write(function, flag, yes, Position::before(function, store)));
             flag
         });
-        let mut outside = Vec::from_iter(certain.map(|_| first));
-        for exit in exits.into_iter().filter(|_| plan != Stores::Stay) {
+        let mut outside = Vec::from_iter(is_certain.then_some(first));
+        for exit in exits.into_iter().filter(|_| fate != Stores::Stay) {
             let mut builder = Builder::new(function, Position::after_phis(function, exit));
             let (last, flag) = (builder.load(ty, slot, 1), flag.map(|flag| builder.load(Type::BOOL, flag, 1)));
             let store = builder.insert(builder.function[stores[0]].with_operands(&[last, address]));
@@ -133,12 +155,11 @@ impl Hoister<'_> {
         let function = &mut *self.function;
         for &access in accesses {
             match *function.operands(access) {
-                [stored, _] if plan == Stores::Stay => {
+                [stored, _] if fate == Stores::Stay => {
                     Temporaries::write(function, slot, stored, Position::before(function, access))
                 }
                 ref operands => function.set_operand(access, operands.len() - 1, slot),
             }
         }
-        Some(())
     }
 }

@@ -1,7 +1,7 @@
 //! Rewrites the test in a loop's latch so that the trip count is plain to see.
 
 use super::{Counter, Rewriter};
-use crate::edit::{builder_like, replace, suffixed};
+use crate::edit::{builder_like, replace, suffixed, swap_successors};
 use crate::graph::{conditional_branch, use_block, uses};
 use crate::pattern::{Form, form, has_one_use};
 use vplay_ir::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Op, Position, Type, Value};
@@ -39,8 +39,7 @@ impl Rewriter<'_> {
         replace(self.function, test, is_done);
         self.function[next].flags |= if stays.is_signed() { Flags::NSW } else { Flags::NUW };
         if stays_if_true {
-            self.function[branch].blocks.swap(0, 1);
-            self.function[branch].metadata.remove("prof");
+            swap_successors(self.function, branch);
         }
         for (user, position) in uses(self.function, next) {
             let is_after = |block| {

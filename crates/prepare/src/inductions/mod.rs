@@ -3,12 +3,12 @@
 mod exit;
 mod widen;
 
-use crate::edit::{builder_like, replace};
+use crate::edit::{builder_like, phis, replace};
 use crate::guards::{Facts, Guards};
 use crate::pattern::{Form, form};
 use alloc::vec::Vec;
 use vplay_analysis::Analyses;
-use vplay_ir::{BinaryOp, Block, Function, HashMap, LoopId, Op, Position, Value};
+use vplay_ir::{BinaryOp, Block, Flags, Function, HashMap, LoopId, Op, Position, Value};
 
 /// A header PHI that goes from `start` to `next`, which adds or subtracts the invariant `step`.
 #[derive(Clone, Copy)]
@@ -28,7 +28,9 @@ pub fn run(function: &mut Function, analyses: &Analyses) {
         };
         let facts = guards.facts(function, preheader);
         let mut rewriter = Rewriter { function, analyses, id, preheader, latch, facts, wide: HashMap::default() };
-        rewriter.phis().into_iter().for_each(|phi| _ = rewriter.count_in_integers(phi));
+        phis(rewriter.function, analyses.loops[id].header)
+            .into_iter()
+            .for_each(|phi| _ = rewriter.count_in_integers(phi));
         for counter in rewriter.distinct_counters() {
             rewriter.replace_followers(counter);
             rewriter.test_for_equality(counter);
@@ -54,10 +56,6 @@ impl Rewriter<'_> {
         !self.analyses.loops.defines(self.function, self.id, value)
     }
 
-    fn phis(&self) -> Vec<Value> {
-        self.function.phis(self.analyses.loops[self.id].header).collect()
-    }
-
     /// `phi` as a counter, if one of `steps` advances it.
     fn counter(&self, phi: Value, steps: [BinaryOp; 2]) -> Option<Counter> {
         let (start, next) =
@@ -73,7 +71,7 @@ impl Rewriter<'_> {
     /// The integer counters, after replacing each that repeats an earlier one.
     fn distinct_counters(&mut self) -> Vec<Counter> {
         let (mut counters, mut known) = (Vec::new(), HashMap::default());
-        for phi in self.phis() {
+        for phi in phis(self.function, self.analyses.loops[self.id].header) {
             let Some(counter) = self.counter(phi, [BinaryOp::Add, BinaryOp::Sub]) else { continue };
             let next = &self.function[counter.next];
             let first = *known
@@ -97,10 +95,8 @@ impl Rewriter<'_> {
         let (follower, flags) =
             (function.users(phi).iter().copied().find(follows).filter(|_| is_addition)?, function[next].flags);
         let (name, position) = (function[follower].name.clone(), Position::after(function, phi));
-        let previous = builder_like(self.function, follower, position)
-            .named(name)
-            .flagged(flags & vplay_ir::Flags::NSW)
-            .sub(phi, step);
+        let previous =
+            builder_like(self.function, follower, position).named(name).flagged(flags & Flags::NSW).sub(phi, step);
         replace(self.function, follower, previous);
         Some(())
     }

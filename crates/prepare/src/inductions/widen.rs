@@ -44,7 +44,7 @@ impl Widening {
 }
 
 impl Rewriter<'_> {
-    /// The extensions that the counter reaches through arithmetic that cannot wrap, and that arithmetic, operands first.
+    /// The extensions that the counter reaches through arithmetic that cannot wrap, and that arithmetic.
     fn extensions(&self, phi: Value, widening: Widening) -> (Vec<Value>, Vec<Value>) {
         let function = &*self.function;
         let (mut extensions, mut arithmetic, mut layer) = (Vec::new(), Vec::new(), vec![phi]);

@@ -1,7 +1,7 @@
 //! Rules for addresses and loads. An address ends up as a chain of steps with one index each, as in LLVM 22.
 
 use super::narrow::is_open_phi;
-use crate::edit::{alignment, builder_like, simple_access};
+use crate::edit::{alignment, builder_like, insert_copy, simple_access};
 use crate::graph::jump_target;
 use crate::pattern::{Form, form, has_one_use};
 use alloc::vec::Vec;
@@ -159,8 +159,7 @@ fn through_phi(function: &mut Function, load: Value, phi: Value) -> Option<Value
     }
     let mut edges: Vec<_> = function.incoming(phi).collect();
     for (from, value) in &mut edges {
-        let copy = function[load].with_operands(&[*value]);
-        *value = Builder::new(function, Position::before_terminator(function, *from)).insert(copy);
+        *value = insert_copy(function, load, &[*value], Position::before_terminator(function, *from));
     }
     let ty = function[load].ty;
     Some(builder_like(function, load, Position::before(function, phi)).phi(ty, &edges))

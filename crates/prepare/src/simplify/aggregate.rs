@@ -1,10 +1,10 @@
 //! Rules that take apart the short vectors and structs in which calling conventions pass small values.
 
 use super::narrow::is_open_phi;
-use crate::edit::{alignment, alignment_at, builder_like, field_address, simple_access};
+use crate::edit::{alignment, alignment_at, builder_like, field_address, insert_copy, replace, simple_access};
 use alloc::vec::Vec;
 use vplay_analysis::fixed_size;
-use vplay_ir::{Builder, Function, Op, Position, Value};
+use vplay_ir::{Block, Builder, Function, Op, Position, Value};
 
 /// The most insertions that an extraction looks past, and the most members of what is taken apart.
 const MOST_MEMBERS: usize = 8;
@@ -67,18 +67,17 @@ pub fn phi(builder: &mut Builder, phi: Value) -> Option<Value> {
         return None;
     }
     for extract in function.users(phi).to_vec() {
-        let mut edges: Vec<_> = Vec::new();
+        let mut edges: Vec<(Block, Value)> = Vec::new();
         for (from, whole) in function.incoming(phi).collect::<Vec<_>>() {
             let mut operands = function.operands(extract).to_vec();
             operands[0] = whole;
-            let (copy, position) =
-                (function[extract].with_operands(&operands), Position::before_terminator(function, from));
-            let twin = edges.iter().find(|edge: &&(_, Value)| edge.0 == from).map(|edge| edge.1);
-            edges.push((from, twin.unwrap_or_else(|| Builder::new(function, position).insert(copy))));
+            let position = Position::before_terminator(function, from);
+            let twin = edges.iter().find(|edge| edge.0 == from).map(|edge| edge.1);
+            edges.push((from, twin.unwrap_or_else(|| insert_copy(function, extract, &operands, position))));
         }
         let (ty, position) = (function[extract].ty, Position::before(function, phi));
         let member = builder_like(function, extract, position).phi(ty, &edges);
-        crate::edit::replace(function, extract, member);
+        replace(function, extract, member);
     }
     Some(phi)
 }

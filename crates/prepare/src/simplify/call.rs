@@ -2,12 +2,12 @@
 
 use super::float;
 use super::narrow::{common_source, resized};
-use crate::edit::{alignment_at, field_address};
+use crate::edit::{alignment_at, argument_alignment, field_address};
 use crate::pattern::{Form, form, is_constant, width};
 use crate::range::{is_non_negative, range};
 use alloc::rc::Rc;
 use alloc::vec::Vec;
-use vplay_ir::{Builder, CallSite, Callee, ConstantKind, IntPredicate, Intrinsic, Op, Type, Value};
+use vplay_ir::{BinaryOp, Builder, CallSite, Callee, ConstantKind, IntPredicate, Intrinsic, Op, Type, Value};
 
 /// The most loads that a copy of a struct becomes.
 const MOST_COPIED_WORDS: u64 = 8;
@@ -60,7 +60,7 @@ fn power(builder: &mut Builder, value: Value, id: Intrinsic, base: Value, expone
     let (flags, exponent) = (builder.function[value].flags, builder.function.as_constant(exponent)?);
     let is_square =
         if id == Intrinsic::Pow { exponent.as_float() == Some(2.0) } else { exponent.as_signed() == Some(2) };
-    is_square.then(|| builder.flagged(flags).binary(vplay_ir::BinaryOp::FMul, base, base))
+    is_square.then(|| builder.flagged(flags).binary(BinaryOp::FMul, base, base))
 }
 
 /// Copies a small struct by loads and stores, which can be vectorized. Copies of whole locals are left to their splitting.
@@ -68,7 +68,7 @@ fn small_copy(builder: &mut Builder, value: Value, call: &CallSite) -> Option<Va
     let function = &*builder.function;
     let &[to, from, size, volatile] = function.operands(value) else { return None };
     let size = u64::try_from(function.as_signed(size)?).ok().filter(|&size| size > 0)?;
-    let align = |at: usize| call.argument_attributes.get(at).and_then(|list| list.number("align")).unwrap_or(1);
+    let align = |at: usize| argument_alignment(call, at);
     let word = if matches!(size, 1 | 2 | 4 | 8) { size } else { alignment_at(align(0) | align(1) | 8, size) };
     let is_local = |address: Value| matches!(function[address].op, Op::Alloca { .. } | Op::Cast(_));
     if function.as_signed(volatile) != Some(0) || size / word > MOST_COPIED_WORDS || is_local(to) || is_local(from) {

@@ -134,23 +134,16 @@ fn make_unsigned(builder: &mut Builder, value: Value, op: BinaryOp, a: Value, b:
     let flags = function[value].flags;
     let unsigned = match op {
         AShr if is_non_negative(function, a) => LShr,
-        SDiv | SRem if is_non_negative(function, b) && is_non_negative(function, a) => {
-            if op == SDiv {
-                UDiv
-            } else {
-                URem
-            }
-        }
+        SDiv if is_non_negative(function, b) && is_non_negative(function, a) => UDiv,
+        SRem if is_non_negative(function, b) && is_non_negative(function, a) => URem,
         Or if possible_bits(function, a) & possible_bits(function, b) == 0 => {
             function[value].flags |= Flags::DISJOINT;
             return None;
         }
         Add | Mul | Shl if !flags.contains(Flags::NUW) => {
-            let cannot_wrap = if flags.contains(Flags::NSW) {
-                true
-            } else {
-                range(function, value) != Range::full(width(function, value), true)
-            };
+            // The range of a result that may have wrapped is the full one.
+            let cannot_wrap =
+                flags.contains(Flags::NSW) || range(function, value) != Range::full(width(function, value), true);
             if cannot_wrap && is_non_negative(function, b) && is_non_negative(function, a) {
                 function[value].flags |= Flags::NUW | Flags::NSW;
             }

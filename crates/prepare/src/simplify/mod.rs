@@ -3,16 +3,18 @@
 //! A rule returns the value that replaces its instruction, or the instruction itself after changing it. A rule that
 //! returns `None` has added nothing.
 
+mod accumulate;
 mod address;
 mod aggregate;
 mod call;
+mod clamp;
 mod compare;
 mod float;
 mod integer;
 mod narrow;
 mod select;
 
-use crate::edit::{builder_like, is_pure, only_incoming, replace, weaken};
+use crate::edit::{builder_like, is_pure, only_incoming, replace, swap_successors, weaken};
 use crate::pattern::{Form, complemented, form, has_one_use, is_constant};
 use alloc::vec::Vec;
 use smallvec::SmallVec;
@@ -166,8 +168,7 @@ fn of_equal_operations(function: &mut Function, phi: Value) -> Option<Value> {
 fn branch(function: &mut Function, branch: Value) -> Option<Value> {
     let condition = complemented(function, *function.operands(branch).first()?)?;
     function.set_operand(branch, 0, condition);
-    function[branch].blocks.swap(0, 1);
-    function[branch].metadata.remove("prof");
+    swap_successors(function, branch);
     Some(branch)
 }
 

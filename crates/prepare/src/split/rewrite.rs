@@ -2,7 +2,7 @@
 
 use super::pieces::{Piece, members};
 use super::{Kind, Slice};
-use crate::edit::{alignment_at, builder_like, field_address, replace, suffixed};
+use crate::edit::{alignment_at, argument_alignment, builder_like, field_address, replace, suffixed};
 use alloc::vec::Vec;
 use vplay_ir::{BinaryOp, Builder, CastOp, Constant, Flags, Function, Op, Position, Type, Value};
 
@@ -146,7 +146,7 @@ impl Rewriter<'_> {
     fn copy(&mut self, call: Value, is_inward: bool, start: u64, end: u64) {
         let (function, position) = (&*self.builder.function, usize::from(is_inward));
         let Op::Call(site) = &function[call].op else { return };
-        let align = site.argument_attributes.get(position).and_then(|list| list.number("align")).unwrap_or(1);
+        let align = argument_alignment(site, position);
         let (other, mut metadata) = (function.operands(call)[position], function[call].metadata.clone());
         metadata.retain(|kind, _| matches!(kind, "dbg" | "llvm.access.group"));
         for (piece, slot) in self.covered(start, end) {

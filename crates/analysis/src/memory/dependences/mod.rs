@@ -1,0 +1,181 @@
+//! Tests each pair of accesses that may meet, and decides between a proof, a limit on the lanes, a check and failure.
+
+mod between;
+mod within;
+
+use super::checks::Check;
+use super::families::{Extent, Family, Member};
+use super::{Dependence, DependenceKind, Failure, Memory};
+use crate::alias::{are_separate_spaces, is_constant};
+use crate::{AliasAnalysis, Location, LoopOptions, LoopScopes, MemoryAccess, ScalarEvolution, Scev};
+use alloc::vec;
+use alloc::vec::Vec;
+use vplay_ir::{Function, HashMap};
+
+/// The most pairs of accesses that are looked at one by one.
+const MOST_PAIRS: usize = 1 << 16;
+/// The most run-time checks of one loop.
+const MOST_CHECKS: usize = 1024;
+
+/// A member with its family.
+type Side<'a> = (&'a Family, Member);
+
+pub(super) struct Tester<'a> {
+    function: &'a Function,
+    scev: &'a mut ScalarEvolution,
+    accesses: &'a [MemoryAccess],
+    options: &'a LoopOptions,
+    scopes: LoopScopes,
+    aliases: AliasAnalysis,
+    memory: Memory,
+    pairs: usize,
+}
+
+impl<'a> Tester<'a> {
+    pub fn new(
+        function: &'a Function,
+        scev: &'a mut ScalarEvolution,
+        accesses: &'a [MemoryAccess],
+        options: &'a LoopOptions,
+        scopes: LoopScopes,
+        memory: Memory,
+    ) -> Tester<'a> {
+        Tester { function, scev, accesses, options, scopes, aliases: AliasAnalysis::default(), memory, pairs: 0 }
+    }
+
+    pub fn test_all(mut self, families: &[Family]) -> Memory {
+        let mut extents = vec![None; families.len()];
+        // A family in a distinct object can meet only its neighbours there, and those whose object is unknown.
+        let objects: Vec<_> = families.iter().map(|family| family.objects.distinct(self.function)).collect();
+        let mut by_object = HashMap::<_, Vec<usize>>::default();
+        objects.iter().enumerate().for_each(|(at, &object)| by_object.entry(object).or_default().push(at));
+        let all: Vec<usize> = (0..families.len()).collect();
+        for (at, family) in families.iter().enumerate().filter(|(_, family)| family.has_store) {
+            self.test_within(family);
+            let (near, unknown) = match objects[at] {
+                None => (&all, None),
+                object => (&by_object[&object], by_object.get(&None)),
+            };
+            for &other_at in near.iter().chain(unknown.into_iter().flatten()) {
+                let other = &families[other_at];
+                if self.is_exhausted() {
+                    break;
+                }
+                if (other_at > at || !other.has_store) && self.may_meet(family, other) {
+                    let mut extent = |at: usize| *extents[at].get_or_insert_with(|| families[at].extent(self.scev));
+                    let extents = extent(at).zip(extent(other_at)).map(<[Extent; 2]>::from);
+                    self.test_between([family, other], extents);
+                }
+            }
+        }
+        if self.is_exhausted() {
+            self.fail("CantReorderMemOps", "too many accesses may touch the same memory", None);
+        }
+        self.memory.checks.finish(self.scev);
+        self.memory
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.pairs > MOST_PAIRS || self.memory.checks.len() > MOST_CHECKS
+    }
+
+    fn fail(&mut self, name: &'static str, message: &'static str, pair: Option<[usize; 2]>) {
+        let instructions = pair.into_iter().flatten().map(|access| self.accesses[access].instruction).collect();
+        self.memory.failure.get_or_insert(Failure { name, message, instructions });
+    }
+
+    fn may_meet(&mut self, a: &Family, b: &Family) -> bool {
+        !are_separate_spaces(&self.function.context, self.scev.ty(a.base), self.scev.ty(b.base))
+            && self.aliases.may_share(self.function, &a.objects, &b.objects)
+    }
+
+    /// The two in the order in which they run, unless their order cannot matter.
+    fn hazard<'f>(&mut self, a: Side<'f>, b: Side<'f>) -> Option<[Side<'f>; 2]> {
+        let (function, of_a, of_b) = (self.function, &self.accesses[a.1.access], &self.accesses[b.1.access]);
+        let (one, other) = (of_a.instruction, of_b.instruction);
+        let reads_constant = |access: &MemoryAccess, family: &Family| {
+            !access.is_store
+                && Location::of(function, access.instruction)
+                    .is_some_and(|read| is_constant(function, &read, &family.objects))
+        };
+        if one == other || !of_a.is_store && !of_b.is_store {
+            return None;
+        }
+        if self.scopes.separates(&function.context, &function[one].metadata, &function[other].metadata)
+            || reads_constant(of_a, a.0)
+            || reads_constant(of_b, b.0)
+        {
+            return None;
+        }
+        let pair = if a.1.access < b.1.access { [a, b] } else { [b, a] };
+        if self.options.excluded_pairs.iter().any(|&excluded| excluded == (one, other) || excluded == (other, one)) {
+            self.memory.ordered.push((pair[0].1.access, pair[1].1.access));
+            return None;
+        }
+        Some(pair)
+    }
+
+    /// Whether the caller's order runs these two against program order.
+    fn is_swapped(&self, [first, second]: [Side; 2]) -> bool {
+        self.accesses[first.1.access].source_position > self.accesses[second.1.access].source_position
+    }
+
+    fn record(&mut self, [first, second]: [Side; 2], kind: DependenceKind, distance: Option<u64>) {
+        let (first, second) = (first.1.access, second.1.access);
+        let ends = if kind == DependenceKind::Backward { [second, first] } else { [first, second] };
+        let [source, sink] = ends.map(|access| self.accesses[access].instruction);
+        self.memory.dependences.push(Dependence { source, sink, kind, distance });
+        if kind != DependenceKind::Backward {
+            self.memory.ordered.push((first, second));
+        }
+    }
+
+    /// Gives up on a pair, unless the loop's metadata vouches for it.
+    fn give_up(&mut self, pair: [Side; 2], name: &'static str, message: &'static str) {
+        let ends = pair.map(|side| side.1.access);
+        if self.memory.is_parallel && !self.is_swapped(pair) {
+            self.memory.ordered.push((ends[0], ends[1]));
+        } else {
+            self.record(pair, DependenceKind::Unknown, None);
+            self.fail(name, message, Some(ends));
+        }
+    }
+
+    fn give_up_unknown(&mut self, pair: [Side; 2]) {
+        self.give_up(pair, "UnsafeDep", "two accesses may touch the same memory at an unknown distance");
+    }
+
+    fn sizes(&self, pair: [Side; 2]) -> [i128; 2] {
+        pair.map(|side| self.accesses[side.1.access].size.into())
+    }
+
+    /// Whether the two stay apart when the distance from the first to the second changes by multiples of `period`.
+    fn is_apart_modulo(&self, pair: [Side; 2], distance: i128, period: i128) -> bool {
+        let ([first, second], residue) = (self.sizes(pair), distance.rem_euclid(period));
+        residue >= first && residue + second <= period
+    }
+
+    /// The start and the step of a member's address; an invariant one has a step of zero.
+    fn motion(&mut self, (family, member): Side, origin: Scev) -> Option<(Scev, Scev)> {
+        let zero = self.scev.constant(self.scev.offset_type(family.origin), 0);
+        let (start, step) =
+            self.scev.as_recurrence(origin).or(self.scev.is_invariant(origin).then_some((origin, zero)))?;
+        Some((self.scev.add_constant(start, member.offset), step))
+    }
+
+    /// Checks at run time the distance of two accesses that have the same variable `step`.
+    fn check_distance(&mut self, pair: [Side; 2], step: Scev) {
+        match pair.map(|side| self.motion(side, side.0.origin)) {
+            [Some((first, _)), Some((second, _))]
+                if !self.memory.is_parallel
+                    && !self.is_swapped(pair)
+                    && self.scev.is_plain_pointer(self.scev.ty(first)) =>
+            {
+                let (distance, [one, other]) = (self.scev.sub(second, first), self.sizes(pair));
+                self.memory.checks.add(Check::Distance { distance, step, size: one.max(other) as u64 });
+                self.memory.ordered.push((pair[0].1.access, pair[1].1.access));
+            }
+            _ => self.give_up_unknown(pair),
+        }
+    }
+}
