@@ -52,9 +52,9 @@ impl Dialect {
         self == Dialect::C
     }
 
-    /// The header that is included before the source.
-    pub fn header(self) -> Option<&'static str> {
-        [None, Some("opencl-c.h"), Some("hip/hip_runtime.h")][self as usize]
+    /// The lines that are read before the source.
+    pub fn prelude(self) -> &'static str {
+        ["", "#include <opencl-c.h>\n", "#include <hip/hip_runtime.h>\n"][self as usize]
     }
 
     /// The options that make clang read the dialect, or its relative among the C++ dialects.

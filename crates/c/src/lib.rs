@@ -1,6 +1,9 @@
 //! The C front end: preprocesses, parses and checks C, OpenCL or HIP, and lowers it to IR as `clang -O0` would, but
 //! with the facts that clang gives only to its optimizer.
 //!
+//! `lex` and `preprocess` make tokens. `parse` reads them in one pass and calls `check` for each construct, which gives
+//! the typed tree of `ast`. `lower` walks that tree. `library` and the files in `include/` stand in for a C library.
+//!
 //! Every instruction has the span of its expression. For edits of the source, three spans are promised: a function's
 //! is its name, an argument's is its parameter's name, and a loop's branches start at its keyword.
 
@@ -31,7 +34,8 @@ use check::Checker;
 use dialect::Dialect;
 use lex::Names;
 use platform::Platform;
-use report::{Loc, Report};
+use preprocess::Preprocessed;
+use report::{Loc, MissingHeader, Report};
 
 /// How to compile.
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,22 +51,43 @@ const RETRIES: usize = 3;
 
 /// Compiles one translation unit. There is a module unless a diagnostic is an error.
 pub fn compile(source: &str, options: &Options) -> (Option<Module>, Vec<Diagnostic>) {
-    let dialect = if source.len() > limits::SOURCE_BYTES { Dialect::C } else { Dialect::of(source) };
-    let (mut names, mut assumed) = (Names::default(), Vec::new());
-    for retries_left in (0..=RETRIES).rev() {
-        let mut report = Report::default();
-        for &(header, name, loc) in &assumed {
-            report.missing_include(header, names.text(name), loc);
-        }
-        let headers = dialect.header().into_iter().chain(assumed.iter().map(|&(header, ..)| header));
-        let module = translate(source, &prelude(options, headers), options, dialect, &mut names, &mut report);
-        report.missing_headers.retain(|(header, ..)| assumed.iter().all(|(known, ..)| known != header));
-        if report.missing_headers.is_empty() || retries_left == 0 || report.refused() {
-            return (module, report.finish(&names, &|is_cpp| clang_command(options, dialect, is_cpp)));
-        }
-        assumed.extend(report.missing_headers.iter().map(|&(header, name, loc)| (header, name, Loc::at(loc.span))));
+    let (mut names, mut report) = (Names::default(), Report::default());
+    let (mut dialect, mut module) = (Dialect::C, None);
+    if source.len() > limits::SOURCE_BYTES {
+        let limit = limits::SOURCE_BYTES >> 20;
+        report.refuse(Loc::default(), format!("the source is larger than the limit of {limit} MiB"));
+    } else {
+        dialect = Dialect::of(source);
+        module = translate_assuming_headers(source, options, dialect, &mut names, &mut report);
     }
-    (None, Vec::new())
+    (module, report.finish(&names, &|is_cpp| clang_command(options, dialect, is_cpp)))
+}
+
+/// Translates, and starts again with the headers that define what turned out to be undeclared.
+fn translate_assuming_headers(
+    source: &str,
+    options: &Options,
+    dialect: Dialect,
+    names: &mut Names,
+    report: &mut Report,
+) -> Option<Module> {
+    let (mut prelude, mut assumed, mut retries) = (prelude(options, dialect), Vec::<MissingHeader>::new(), 0);
+    loop {
+        let (module, known) = (translate(source, &prelude, options, dialect, names, report), assumed.len());
+        for missing in &report.missing_headers {
+            if !assumed.iter().any(|earlier| earlier.header == missing.header) {
+                prelude += &format!("#include <{}>\n", missing.header);
+                assumed.push(*missing);
+            }
+        }
+        if assumed.len() == known || retries == RETRIES || report.refused() {
+            return module;
+        }
+        (*report, retries) = (Report::default(), retries + 1);
+        for missing in &assumed {
+            report.missing_include(missing.header, names.text(missing.name), Loc::at(missing.span));
+        }
+    }
 }
 
 fn translate(
@@ -73,16 +98,8 @@ fn translate(
     names: &mut Names,
     report: &mut Report,
 ) -> Option<Module> {
-    if source.len() > limits::SOURCE_BYTES {
-        report.refuse(
-            Loc::default(),
-            format!("the source is larger than the limit of {} MiB", limits::SOURCE_BYTES >> 20),
-        );
-        return None;
-    }
     let platform = Platform::new(options.target);
-    let preprocess::Preprocessed { tokens, included } =
-        preprocess::preprocess(source, prelude, platform, names, report);
+    let Preprocessed { tokens, included } = preprocess::preprocess(source, prelude, platform, names, report);
     let program = parse::parse(&tokens, Checker::new(platform, dialect, included, names, report));
     if report.has_errors() {
         if let Some((loc, what)) = dialect::cpp_evidence(&tokens, names).filter(|_| !report.refused()) {
@@ -96,11 +113,9 @@ fn translate(
 }
 
 /// The text that is read before the source.
-fn prelude<'a>(options: &Options, headers: impl Iterator<Item = &'a str>) -> String {
-    let mut text = Platform::new(options.target).macros() + include_str!("../include/predefined.h");
-    text += if options.fast_math { "#define __FAST_MATH__ 1\n" } else { "" };
-    text.extend(headers.flat_map(|header| ["#include <", header, ">\n"]));
-    text
+fn prelude(options: &Options, dialect: Dialect) -> String {
+    let text = Platform::new(options.target).macros() + include_str!("../include/predefined.h");
+    text + if options.fast_math { "#define __FAST_MATH__ 1\n" } else { "" } + dialect.prelude()
 }
 
 /// The command that turns the source into scalar IR.

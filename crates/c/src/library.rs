@@ -55,47 +55,23 @@ const PURE: Form = Form::Call(Effect::None);
 const READS: Form = Form::Call(Effect::Reads);
 const WRITES: Form = Form::Call(Effect::Writes);
 const ANY: Form = Form::Call(Effect::Any);
+/// The intrinsic that has the function's name.
+const NAMESAKE: Form = Form::Intrinsic("");
 
 /// Names separated by spaces, with the signature and form that they share.
 type Row = (&'static str, &'static str, Form);
 
 /// The functions that come in one version for each floating type, by the name of the one for `double`.
 const MATH: &[Row] = &[
-    ("sqrt", "FF", Form::Intrinsic("sqrt")),
-    ("fabs", "FF", Form::Intrinsic("fabs")),
-    ("floor", "FF", Form::Intrinsic("floor")),
-    ("ceil", "FF", Form::Intrinsic("ceil")),
-    ("trunc", "FF", Form::Intrinsic("trunc")),
-    ("round", "FF", Form::Intrinsic("round")),
-    ("roundeven", "FF", Form::Intrinsic("roundeven")),
-    ("rint", "FF", Form::Intrinsic("rint")),
-    ("nearbyint", "FF", Form::Intrinsic("nearbyint")),
-    ("sin", "FF", Form::Intrinsic("sin")),
-    ("cos", "FF", Form::Intrinsic("cos")),
-    ("tan", "FF", Form::Intrinsic("tan")),
-    ("asin", "FF", Form::Intrinsic("asin")),
-    ("acos", "FF", Form::Intrinsic("acos")),
-    ("atan", "FF", Form::Intrinsic("atan")),
-    ("sinh", "FF", Form::Intrinsic("sinh")),
-    ("cosh", "FF", Form::Intrinsic("cosh")),
-    ("tanh", "FF", Form::Intrinsic("tanh")),
-    ("exp", "FF", Form::Intrinsic("exp")),
-    ("exp2", "FF", Form::Intrinsic("exp2")),
-    ("exp10", "FF", Form::Intrinsic("exp10")),
-    ("log", "FF", Form::Intrinsic("log")),
-    ("log2", "FF", Form::Intrinsic("log2")),
-    ("log10", "FF", Form::Intrinsic("log10")),
-    ("pow", "FFF", Form::Intrinsic("pow")),
-    ("atan2", "FFF", Form::Intrinsic("atan2")),
+    ("sqrt fabs floor ceil trunc round roundeven rint nearbyint", "FF", NAMESAKE),
+    ("sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10", "FF", NAMESAKE),
+    ("pow atan2 copysign", "FFF", NAMESAKE),
     ("fmin", "FFF", Form::Intrinsic("minnum")),
     ("fmax", "FFF", Form::Intrinsic("maxnum")),
-    ("copysign", "FFF", Form::Intrinsic("copysign")),
-    ("fma", "FFFF", Form::Intrinsic("fma")),
-    ("powi", "FFi", Form::Intrinsic("powi")),
-    ("lround", "lF", Form::Intrinsic("lround")),
-    ("lrint", "lF", Form::Intrinsic("lrint")),
-    ("llround", "LF", Form::Intrinsic("llround")),
-    ("llrint", "LF", Form::Intrinsic("llrint")),
+    ("fma", "FFFF", NAMESAKE),
+    ("powi", "FFi", NAMESAKE),
+    ("lround lrint", "lF", NAMESAKE),
+    ("llround llrint", "LF", NAMESAKE),
     ("fmod", "FFF", Form::Remainder),
     ("cbrt expm1 log1p logb asinh acosh atanh erf erfc tgamma", "FF", PURE),
     ("hypot fdim remainder nextafter", "FFF", PURE),
@@ -253,11 +229,15 @@ const FUNCTIONS: &[(&str, &[Row])] = &[
 ];
 
 fn lookup(table: &[Row], name: &str) -> Option<(&'static str, Form)> {
-    let row = table.iter().find(|(names, ..)| names.split(' ').any(|known| known == name))?;
-    Some((row.1, row.2))
+    for &(names, signature, form) in table {
+        if let Some(known) = names.split(' ').find(|&known| known == name) {
+            return Some((signature, if form == NAMESAKE { Form::Intrinsic(known) } else { form }));
+        }
+    }
+    None
 }
 
-/// The version for `float` of the math function whose version for `double` is `name`.
+/// The math function that is called `name` for `double`, in its version for the type `float`.
 pub fn math(name: &str, float: FloatKind) -> Option<Library> {
     let (signature, form) = lookup(MATH, name)?;
     let header = if matches!(name, "inf" | "huge_val" | "powi") { "" } else { "math.h" };
@@ -266,18 +246,21 @@ pub fn math(name: &str, float: FloatKind) -> Option<Library> {
 
 /// The function with this name, which may have the prefix `__builtin_`.
 pub fn find(name: &str) -> Option<Library> {
-    let plain = name.strip_prefix("__builtin_");
-    let (name, prefixed) = (plain.unwrap_or(name), plain.is_some());
-    let versions =
-        [("", FloatKind::Double), ("f", FloatKind::Float), ("l", FloatKind::LongDouble), ("f16", FloatKind::Half)];
-    let found =
-        versions.into_iter().find_map(|(suffix, float)| math(name.strip_suffix(suffix)?, float)).or_else(|| {
-            FUNCTIONS.iter().find_map(|&(header, table)| {
-                let (signature, form) = lookup(table, name)?;
-                Some(Library { signature, float: FloatKind::Double, header, form })
-            })
-        });
-    found.filter(|found| prefixed || !found.header.is_empty())
+    match name.strip_prefix("__builtin_") {
+        Some(plain) => find_plain(plain),
+        None => find_plain(name).filter(|found| !found.header.is_empty()),
+    }
+}
+
+fn find_plain(name: &str) -> Option<Library> {
+    const VERSIONS: &[(&str, FloatKind)] =
+        &[("", FloatKind::Double), ("f", FloatKind::Float), ("l", FloatKind::LongDouble), ("f16", FloatKind::Half)];
+    let other = |&(header, table)| {
+        let (signature, form) = lookup(table, name)?;
+        Some(Library { signature, float: FloatKind::Double, header, form })
+    };
+    let version = |&(suffix, float): &(&str, FloatKind)| math(name.strip_suffix(suffix)?, float);
+    VERSIONS.iter().find_map(version).or_else(|| FUNCTIONS.iter().find_map(other))
 }
 
 /// What `__has_builtin` answers.

@@ -62,7 +62,10 @@ impl Platform {
             Architecture::Aarch64 => "__aarch64__ __linux__ __CHAR_UNSIGNED__",
             Architecture::Riscv => "__riscv __linux__ __CHAR_UNSIGNED__",
         };
-        let flags: String = names.split(' ').flat_map(|name| ["#define ", name, " 1\n"]).collect();
+        let mut flags = String::new();
+        for name in names.split(' ') {
+            flags += &format!("#define {name} 1\n");
+        }
         let wchar = if self.signed_wchar { "int" } else { "unsigned" };
         let digits = self.long_double.fraction_bits() + 1;
         format!("{flags}#define __WCHAR_TYPE__ {wchar}\n#define __LDBL_MANT_DIG__ {digits}\n")

@@ -34,17 +34,25 @@ struct Expansion {
     outer: u32,
 }
 
+/// A built-in header that is not included, and a use of a name that it defines.
+#[derive(Clone, Copy)]
+pub struct MissingHeader {
+    pub header: &'static str,
+    pub name: Symbol,
+    pub span: Span,
+}
+
 /// How many macros a diagnostic names.
 const MACRO_LABELS: usize = 6;
 
 #[derive(Default)]
 pub struct Report {
+    /// Each with the `via` of its place.
     list: Vec<(Diagnostic, u32)>,
     expansions: Vec<Expansion>,
     errors: usize,
     halted: bool,
-    /// Built-in headers that define names which the source uses without including them.
-    pub missing_headers: Vec<(&'static str, Symbol, Loc)>,
+    pub missing_headers: Vec<MissingHeader>,
 }
 
 impl Report {

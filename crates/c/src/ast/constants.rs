@@ -1,5 +1,7 @@
 //! What is known about an expression before the program runs.
 
+use vplay_ir::Entity;
+
 use super::{BinaryOp, Builtin, Constant, ExprId, ExprKind, Global, GlobalId, Linkage, Program, Traits};
 use crate::library::{Effect, Form};
 use crate::types::BitField;
@@ -37,7 +39,7 @@ impl Program {
             function.traits.intersects(Traits::CONST | Traits::PURE)
                 || function.library.is_some_and(|known| matches!(known.form, Form::Call(Effect::None | Effect::Reads)))
         };
-        self.exprs[expr.0 as usize..].iter().any(|later| match later.kind {
+        self.exprs[expr.index()..].iter().any(|later| match later.kind {
             ExprKind::Call(callee, _) => !self.direct_callee(callee).is_some_and(|function| is_pure(&self[function])),
             ExprKind::Builtin(builtin, _) => !matches!(builtin, Builtin::Intrinsic(_)),
             ExprKind::Assign(..) | ExprKind::Update { .. } => true,

@@ -5,6 +5,7 @@ mod constants;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
+use vplay_ir::Entity;
 
 use crate::lex::{Real, Symbol};
 use crate::library::Library;
@@ -25,19 +26,18 @@ pub struct Program {
 
 macro_rules! arenas {
     ($($id:ident $item:ident $field:ident $add:ident;)*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub struct $id(pub u32);
+        vplay_ir::entity!($id);
 
         impl Index<$id> for Program {
             type Output = $item;
             fn index(&self, id: $id) -> &$item {
-                &self.$field[id.0 as usize]
+                &self.$field[id.index()]
             }
         }
 
         impl IndexMut<$id> for Program {
             fn index_mut(&mut self, id: $id) -> &mut $item {
-                &mut self.$field[id.0 as usize]
+                &mut self.$field[id.index()]
             }
         }
 

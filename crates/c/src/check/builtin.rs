@@ -75,8 +75,12 @@ impl Checker<'_> {
             (Form::Overflow(op), _) => self.builtin(Builtin::Overflow(op), arguments, ty, loc),
             (Form::Unreachable, _) => self.builtin(Builtin::Unreachable, arguments, ty, loc),
             (Form::Hint, &[value, ref rest @ ..]) => {
-                let effects: Vec<ExprId> =
-                    rest.iter().copied().filter(|&e| self.program.constant(e).is_none()).collect();
+                let mut effects = Vec::new();
+                for &hint in rest {
+                    if self.program.constant(hint).is_none() {
+                        effects.push(hint);
+                    }
+                }
                 self.sequence(effects, value)
             }
             _ => return None,

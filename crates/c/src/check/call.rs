@@ -14,57 +14,58 @@ impl Checker<'_> {
     /// The type that a signature's letters spell. `*` before a letter makes a pointer, `&` a pointer to const, and
     /// a last `.` stands for further arguments.
     pub(super) fn library_type(&mut self, known: &Library) -> Type {
-        let mut types = Vec::new();
-        for code in known.signature.trim_end_matches('.').split_inclusive(char::is_alphabetic) {
-            let (pointers, letter) = code.split_at(code.len() - 1);
-            let mut ty = match letter {
-                "v" => Type::VOID,
-                "B" => Type::BOOL,
-                "c" => Type::CHAR,
-                "b" => Type::int(IntKind::UChar),
-                "s" => Type::int(IntKind::UShort),
-                "i" => Type::INT,
-                "u" => Type::UNSIGNED,
-                "l" => Type::LONG,
-                "z" => Type::SIZE,
-                "L" => Type::int(IntKind::LongLong),
-                "U" => Type::int(IntKind::ULongLong),
-                "f" => Type::FLOAT,
-                "d" => Type::DOUBLE,
+        let (mut types, mut start, codes) = (Vec::new(), 0, known.signature.as_bytes());
+        for (at, &code) in codes.iter().enumerate() {
+            let mut ty = match code {
+                b'*' | b'&' | b'.' => continue,
+                b'v' => Type::VOID,
+                b'B' => Type::BOOL,
+                b'c' => Type::CHAR,
+                b'b' => Type::int(IntKind::UChar),
+                b's' => Type::int(IntKind::UShort),
+                b'i' => Type::INT,
+                b'u' => Type::UNSIGNED,
+                b'l' => Type::LONG,
+                b'z' => Type::SIZE,
+                b'L' => Type::int(IntKind::LongLong),
+                b'U' => Type::int(IntKind::ULongLong),
+                b'f' => Type::FLOAT,
+                b'd' => Type::DOUBLE,
                 _ => Type::float(known.float),
             };
-            for pointer in pointers.chars() {
-                ty.qualifiers.set(Qualifiers::CONST, pointer == '&');
+            for &pointer in &codes[start..at] {
+                ty.qualifiers.set(Qualifiers::CONST, pointer == b'&');
                 ty = self.types_mut().pointer(ty);
             }
             types.push(ty);
+            start = at + 1;
         }
-        let (result, variadic) = (types.remove(0), known.signature.ends_with('.'));
-        self.types_mut().function(Signature { result, parameters: types.into(), variadic, prototyped: true })
+        let (result, parameters, variadic) = (types[0], types[1..].into(), start < codes.len());
+        self.types_mut().function(Signature { result, parameters, variadic, prototyped: true })
     }
 
     /// Declares the library function that an undeclared name stands for.
     pub(super) fn library_function(&mut self, name: Symbol, loc: Loc) -> Option<GlobalId> {
-        if let Some(&function) = self.library.get(&name) {
+        if let Some(function) = self.library[name] {
             return Some(function);
         }
         let text = self.names.shared(name);
         let on_gpu = self.types().platform.is_gpu();
         let known = library::find(&text).filter(|_| on_gpu || !text.starts_with("__builtin_amdgcn_"))?;
         let plain = text.strip_prefix("__builtin_");
-        if plain.is_none() && self.dialect.is_plain() && &*text != "alloca" && !self.included.contains(&known.header) {
+        if plain.is_none() && self.dialect.is_plain() && text != "alloca" && !self.included.contains(&known.header) {
             self.included.push(known.header);
             self.report.missing_include(known.header, &text, loc);
         }
         let (ty, symbol) = (self.library_type(&known), plain.map_or(name, |plain| self.names.intern(plain)));
         let same = |earlier: &GlobalId| self.program[*earlier].ty == ty && self.program[*earlier].library.is_some();
-        let function = self.linked.get(&symbol).copied().filter(same).unwrap_or_else(|| {
+        let function = self.linked[symbol].filter(same).unwrap_or_else(|| {
             let function = self.new_global(symbol, ty, Linkage::External, Loc::default());
             self.program[function].library = Some(known);
-            self.linked.entry(symbol).or_insert(function);
+            self.linked[symbol].get_or_insert(function);
             function
         });
-        self.library.insert(name, function);
+        self.library[name] = Some(function);
         Some(function)
     }
 

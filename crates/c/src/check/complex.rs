@@ -16,9 +16,9 @@ impl Checker<'_> {
         }
     }
 
-    fn complex_constant(&mut self, parts: [Constant; 2], ty: Type, loc: Loc) -> Option<ExprId> {
+    fn complex_constant(&mut self, [real, imaginary]: [Constant; 2], ty: Type, loc: Loc) -> Option<ExprId> {
         let part = self.types().as_complex(ty)?;
-        let parts = parts.map(|value| self.constant(value, part, loc));
+        let parts = [self.constant(real, part, loc), self.constant(imaginary, part, loc)];
         Some(self.rvalue(ExprKind::Compose(parts.into()), ty, loc))
     }
 

@@ -1,6 +1,6 @@
 //! Implicit conversions and casts.
 
-use alloc::format;
+use alloc::{format, vec};
 
 use super::{Checker, fold};
 use crate::ast::{Constant, Element, ExprId, ExprKind, Fixity, Traits};
@@ -56,7 +56,7 @@ impl Checker<'_> {
             (Kind::Vector(element, lanes), _) if from.is_real() => {
                 let lane = self.convert(expr, element);
                 let kind = match self.program.constant(lane) {
-                    Some(_) => ExprKind::Compose(core::iter::repeat_n(lane, lanes as usize).collect()),
+                    Some(_) => ExprKind::Compose(vec![lane; lanes as usize].into()),
                     None => ExprKind::Convert(lane),
                 };
                 return self.rvalue(kind, to, loc);

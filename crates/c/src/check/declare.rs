@@ -6,6 +6,7 @@ use alloc::format;
 use super::{Checker, Meaning};
 use crate::ast::{Element, Global, GlobalId, Linkage, Traits};
 use crate::lex::Symbol;
+use crate::platform::PRIVATE_SPACE;
 use crate::report::Loc;
 use crate::types::{Kind, Length, Type};
 use crate::{library, limits};
@@ -75,8 +76,7 @@ impl Checker<'_> {
         let &Declared { name, ty, loc, storage, traits, align } = declared;
         let is_function = self.types().signature(ty).is_some();
         let space = self.types().innermost(ty).space;
-        let in_memory =
-            !matches!(space, 0 | crate::platform::PRIVATE_SPACE) || traits.intersects(Traits::SHARED | Traits::LOCAL);
+        let in_memory = !matches!(space, 0 | PRIVATE_SPACE) || traits.intersects(Traits::SHARED | Traits::LOCAL);
         let meaning = if storage == Storage::Typedef {
             self.types_mut().name_record(ty, name);
             Meaning::Type(Type { align_log: (align > 0).then(|| align.ilog2() as u8).or(ty.align_log), ..ty })
@@ -113,7 +113,7 @@ impl Checker<'_> {
             _ => Linkage::External,
         };
         let fits = |earlier: &Global| self.types().same(earlier.ty, ty);
-        let earlier = self.linked.get(&name).copied().filter(|&earlier| {
+        let earlier = self.linked[name].filter(|&earlier| {
             let earlier = &self.program[earlier];
             !earlier.loc.span.is_none() || (fits(earlier) && !earlier.defined && storage != Storage::Static)
         });
@@ -142,7 +142,7 @@ impl Checker<'_> {
             }
             None => {
                 let global = self.new_global(name, ty, linkage, loc);
-                self.linked.insert(name, global);
+                self.linked[name] = Some(global);
                 if is_function && linkage == Linkage::External {
                     let known = library::find(self.names.text(name));
                     self.program[global].library = known.filter(|known| {

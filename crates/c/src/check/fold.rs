@@ -1,15 +1,16 @@
 //! Arithmetic on constants. Each function gives `None` where the result is undefined or cannot be computed exactly.
 
 use core::cmp::Ordering;
+use vplay_ir::{sign_extend, truncate};
 
 use crate::ast::{BinaryOp, Constant, UnaryOp};
 use crate::lex::Real;
-use crate::types::{FloatFormat, Type, Types};
+use crate::types::{FloatFormat, IntKind, Type, Types};
 
 /// `value` reduced to the range of the integer type `ty`.
 pub fn wrap(types: &Types, value: i128, ty: Type) -> i128 {
-    let spare = 128 - ty.as_int().map_or(128, |kind| kind.bits());
-    if types.is_signed(ty) { value << spare >> spare } else { ((value as u128) << spare >> spare) as i128 }
+    let bits = ty.as_int().map_or(128, IntKind::bits);
+    if types.is_signed(ty) { sign_extend(value as u128, bits) } else { truncate(value as u128, bits) as i128 }
 }
 
 /// The number of `format` nearest to the given one.

@@ -5,125 +5,13 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::Checker;
-use crate::ast::{BinaryOp, Builtin, ExprId, ExprKind, LocalId};
+use super::generic_names::{Generic, MAX, MIN, classify};
+use crate::ast::{Builtin, ExprId, ExprKind};
 use crate::dialect::Dialect;
 use crate::lex::Tok;
 use crate::library::{self, Form};
 use crate::report::Loc;
 use crate::types::{FloatKind, IntKind, Kind, Type};
-
-#[derive(Clone, Copy)]
-enum Generic {
-    /// The intrinsics for signed, unsigned and floating operands; empty where there is none.
-    Elementwise([&'static str; 3]),
-    /// The math function that the name spells.
-    Math,
-    Abs,
-    Bits(&'static str),
-    Clamp,
-    Rotate,
-    Dot,
-    /// A mask of `llvm.is.fpclass`.
-    Class(i128),
-    SignBit,
-    SignedInfinity,
-    Classify,
-    Compare(Tok),
-    /// Whether the operands are ordered and differ, or (if false) are unordered.
-    Ordered(bool),
-    Overflow(BinaryOp),
-    /// `atomicrmw` for signed, unsigned and floating operands, and whether it is relaxed.
-    Atomic([&'static str; 3], bool),
-    IsConstant,
-    Complex,
-    Barrier,
-}
-
-const MIN: Generic = Generic::Elementwise(["smin", "umin", "minnum"]);
-const MAX: Generic = Generic::Elementwise(["smax", "umax", "maxnum"]);
-const NAN: i128 = 3;
-const INFINITE: i128 = 516;
-const NORMAL: i128 = 264;
-const SUBNORMAL: i128 = 144;
-const FINITE: i128 = 504;
-
-/// What the name does, and how many arguments it takes.
-fn classify(name: &str, dialect: Dialect) -> Option<(Generic, usize)> {
-    let gpu = || Some(name).filter(|_| !dialect.is_plain());
-    let plain = name.strip_prefix("__builtin_");
-    let elementwise = name.strip_prefix("__builtin_elementwise_").or_else(gpu);
-    let found = match plain.or_else(gpu).unwrap_or("") {
-        "isnan" => (Generic::Class(NAN), 1),
-        "isinf" => (Generic::Class(INFINITE), 1),
-        "isfinite" => (Generic::Class(FINITE), 1),
-        "isnormal" => (Generic::Class(NORMAL), 1),
-        "signbit" | "signbitf" => (Generic::SignBit, 1),
-        "isinf_sign" => (Generic::SignedInfinity, 1),
-        "fpclassify" => (Generic::Classify, 6),
-        "isgreater" => (Generic::Compare(Tok::Gt), 2),
-        "isgreaterequal" => (Generic::Compare(Tok::Ge), 2),
-        "isless" => (Generic::Compare(Tok::Lt), 2),
-        "islessequal" => (Generic::Compare(Tok::Le), 2),
-        "islessgreater" => (Generic::Ordered(true), 2),
-        "isunordered" => (Generic::Ordered(false), 2),
-        "add_overflow" => (Generic::Overflow(BinaryOp::Add), 3),
-        "sub_overflow" => (Generic::Overflow(BinaryOp::Sub), 3),
-        "mul_overflow" => (Generic::Overflow(BinaryOp::Mul), 3),
-        "constant_p" => (Generic::IsConstant, 1),
-        "complex" => (Generic::Complex, 2),
-        "__syncthreads" => (Generic::Barrier, 0),
-        _ => return atomic(name, dialect).or_else(|| lanewise(elementwise?)),
-    };
-    Some(found)
-}
-
-fn lanewise(name: &str) -> Option<(Generic, usize)> {
-    Some(match name {
-        "min" => (MIN, 2),
-        "max" => (MAX, 2),
-        "minimum" => (Generic::Elementwise(["", "", "minimum"]), 2),
-        "maximum" => (Generic::Elementwise(["", "", "maximum"]), 2),
-        "add_sat" => (Generic::Elementwise(["sadd.sat", "uadd.sat", ""]), 2),
-        "sub_sat" => (Generic::Elementwise(["ssub.sat", "usub.sat", ""]), 2),
-        "mad" => (Generic::Elementwise(["", "", "fmuladd"]), 3),
-        "abs" => (Generic::Abs, 1),
-        "popcount" => (Generic::Bits("ctpop"), 1),
-        "bitreverse" => (Generic::Bits("bitreverse"), 1),
-        "clz" => (Generic::Bits("ctlz"), 1),
-        "ctz" => (Generic::Bits("cttz"), 1),
-        "clamp" => (Generic::Clamp, 3),
-        "rotate" => (Generic::Rotate, 2),
-        "dot" => (Generic::Dot, 2),
-        _ => {
-            let signature = library::math(name, FloatKind::Float)?.signature;
-            (Generic::Math, signature.strip_prefix('F').filter(|rest| matches!(*rest, "F" | "FF" | "FFF"))?.len())
-        }
-    })
-}
-
-fn atomic(name: &str, dialect: Dialect) -> Option<(Generic, usize)> {
-    let forms =
-        [("__atomic_fetch_", 3, false), ("__sync_fetch_and_", 2, false), ("atomic_", 2, true), ("atomic", 2, true)];
-    let (operation, count, on_gpu) =
-        forms.into_iter().find_map(|(prefix, count, on_gpu)| Some((name.strip_prefix(prefix)?, count, on_gpu)))?;
-    let operations = match operation {
-        _ if on_gpu && dialect.is_plain() => return None,
-        "add" | "Add" => ["add", "add", "fadd"],
-        "sub" | "Sub" => ["sub", "sub", "fsub"],
-        "min" | "Min" => ["min", "umin", "fmin"],
-        "max" | "Max" => ["max", "umax", "fmax"],
-        "and" | "And" => ["and", "and", ""],
-        "or" | "Or" => ["or", "or", ""],
-        "xor" | "Xor" => ["xor", "xor", ""],
-        "xchg" | "Exch" => ["xchg"; 3],
-        _ => return None,
-    };
-    Some((Generic::Atomic(operations, on_gpu), count))
-}
-
-pub fn is_generic_builtin(name: &str) -> bool {
-    classify(name, Dialect::C).is_some()
-}
 
 impl Checker<'_> {
     pub fn is_generic(&self, name: &str) -> bool {
@@ -136,20 +24,20 @@ impl Checker<'_> {
         if arguments.len() != count {
             return self.invalid(loc, format!("`{name}` takes {count} argument(s), but is given {}", arguments.len()));
         }
+        let (mut types, mut message) = (Vec::new(), format!("`{name}` does not apply to "));
         for argument in &mut arguments {
             *argument = self.value(*argument);
+            message += if types.is_empty() { "{}" } else { ", {}" };
+            types.push(self.ty(*argument));
         }
-        if arguments.iter().any(|&argument| self.ty(argument).is_error()) {
+        if types.iter().any(|ty| ty.is_error()) {
             return self.poisoned(loc);
         }
-        let types: Vec<Type> = arguments.iter().map(|&argument| self.ty(argument)).collect();
-        self.apply_generic(generic, name, &mut arguments, loc).unwrap_or_else(|| {
-            self.mistyped(loc, &format!("`{name}` does not apply to {}", vec!["{}"; count].join(", ")), &types)
-        })
+        self.apply_generic(generic, name, &mut arguments, loc).unwrap_or_else(|| self.mistyped(loc, &message, &types))
     }
 
     /// Converts the operands to one real or vector type, which is theirs if they share it.
-    fn unify(&mut self, operands: &mut [ExprId]) -> Option<Type> {
+    pub(super) fn unify(&mut self, operands: &mut [ExprId]) -> Option<Type> {
         let mut ty = self.ty(operands[0]);
         for &operand in &operands[1..] {
             if !ty.is(self.ty(operand)) {
@@ -176,7 +64,9 @@ impl Checker<'_> {
                 let ty = self.unify(operands)?;
                 self.builtin(Builtin::Intrinsic(self.choose(choices, ty)?), operands, ty, loc)
             }
-            Generic::Math => self.generic_math(name.trim_start_matches("__builtin_elementwise_"), operands, loc)?,
+            Generic::Math => {
+                self.generic_math(name.strip_prefix("__builtin_elementwise_").unwrap_or(name), operands, loc)?
+            }
             Generic::Abs => match self.unify(operands)? {
                 ty if !is_int(self, &ty) => self.builtin(Builtin::Intrinsic("fabs"), operands, ty, loc),
                 ty if !self.types().is_signed(ty) => operands[0],
@@ -204,16 +94,12 @@ impl Checker<'_> {
                 self.unify(operands).filter(|ty| ty.is_float())?;
                 self.binary(sign, operands[0], operands[1], loc)
             }
-            Generic::Class(_)
-            | Generic::SignBit
-            | Generic::SignedInfinity
-            | Generic::Classify
-            | Generic::Ordered(_) => self.inspect_float(generic, operands, loc)?,
+            Generic::Float(test) => self.test_float(test, operands, loc)?,
             Generic::Overflow(op) => {
                 let result =
                     self.types().pointee(self.ty(operands[2])).filter(|ty| ty.is_int() && !ty.is(Type::BOOL))?;
                 let small = |ty: Type| ty.as_int().is_some_and(|kind| kind.bits() <= 64);
-                [result, self.ty(operands[0]), self.ty(operands[1])].into_iter().all(small).then_some(())?;
+                (small(result) && small(self.ty(operands[0])) && small(self.ty(operands[1]))).then_some(())?;
                 self.builtin(Builtin::Overflow(op), operands, Type::BOOL, loc)
             }
             Generic::Atomic(choices, relaxed) => {
@@ -264,59 +150,5 @@ impl Checker<'_> {
             sum = Some(sum.map_or(term, |sum| self.binary(Tok::Plus, sum, term, loc)));
         }
         Some(self.sequence(vec![saved], sum?))
-    }
-
-    fn has_class(&mut self, value: ExprId, mask: i128, loc: Loc) -> ExprId {
-        let mask = self.int(mask, Type::INT, loc);
-        let test = self.builtin(Builtin::Intrinsic("is.fpclass"), &[value, mask], Type::BOOL, loc);
-        self.convert(test, Type::INT)
-    }
-
-    fn compare_saved(&mut self, sign: Tok, left: LocalId, right: LocalId, loc: Loc) -> ExprId {
-        let (left, right) = (self.read(left, loc), self.read(right, loc));
-        self.binary(sign, left, right, loc)
-    }
-
-    fn inspect_float(&mut self, generic: Generic, operands: &mut [ExprId], loc: Loc) -> Option<ExprId> {
-        let (results, numbers) = operands.split_at_mut(if matches!(generic, Generic::Classify) { 5 } else { 0 });
-        let ty = self.unify(numbers).filter(|ty| ty.is_float())?;
-        let number = numbers[0];
-        let (effects, result);
-        match generic {
-            Generic::Class(mask) => return Some(self.has_class(number, mask, loc)),
-            Generic::SignBit => {
-                // Rounding keeps the sign, and gives a type whose bits are an integer's.
-                let number = self.convert(number, if self.types().size(ty) > 8 { Type::DOUBLE } else { ty });
-                let bits = Type::int(IntKind::signed_of(8 * self.types().size(self.ty(number)) as u32));
-                let (bits, zero) = (self.reinterpret(number, bits), self.int(0, Type::INT, loc));
-                return Some(self.binary(Tok::Lt, bits, zero, loc));
-            }
-            Generic::Ordered(differ) => {
-                let ((first, a), (second, b)) = (self.temporary("left", number), self.temporary("right", numbers[1]));
-                effects = vec![first, second];
-                let tests =
-                    if differ { [(Tok::Lt, a, b), (Tok::Gt, a, b)] } else { [(Tok::Ne, a, a), (Tok::Ne, b, b)] };
-                let [x, y] = tests.map(|(sign, left, right)| self.compare_saved(sign, left, right, loc));
-                result = self.binary(Tok::Pipe, x, y, loc);
-            }
-            _ => {
-                let (saved, local) = self.temporary("number", number);
-                effects = vec![saved];
-                let test = |this: &mut Self, mask| {
-                    let number = this.read(local, loc);
-                    this.has_class(number, mask, loc)
-                };
-                result = if let [choices @ .., zero] = results {
-                    choices.iter().zip([NAN, INFINITE, NORMAL, SUBNORMAL]).fold(*zero, |otherwise, (&choice, mask)| {
-                        let holds = test(self, mask);
-                        self.conditional(holds, Some(choice), otherwise, loc)
-                    })
-                } else {
-                    let (positive, negative) = (test(self, 512), test(self, 4));
-                    self.binary(Tok::Minus, positive, negative, loc)
-                };
-            }
-        }
-        Some(self.sequence(effects, result))
     }
 }

@@ -114,7 +114,7 @@ impl Checker<'_> {
             return self.mistyped(loc, "these are too many lanes for {}", &[ty]);
         }
         let zero = self.int(0, Type::INT, loc);
-        parts.extend(core::iter::repeat_n(self.convert(zero, element), (lanes - filled) as usize));
+        parts.resize(parts.len() + (lanes - filled) as usize, self.convert(zero, element));
         self.rvalue(ExprKind::Compose(parts.into()), ty.unqualified(), loc)
     }
 
@@ -127,12 +127,11 @@ impl Checker<'_> {
         let (name, size) = (self.names.intern(".str"), self.types().size(unit));
         let ty = self.types_mut().derive(Kind::Array(unit, Length::Fixed(key.1.len() as u64 + 1)));
         let global = self.new_global(name, ty, Linkage::Literal, loc);
-        let elements = (0..).zip(&key.1).map(|(index, &code)| Element {
-            offset: index * size,
-            bits: None,
-            value: self.int(code.into(), unit, loc),
-        });
-        self.program[global].initializer = Some(elements.collect());
+        let mut elements = Vec::with_capacity(key.1.len());
+        for (index, &code) in key.1.iter().enumerate() {
+            elements.push(Element { offset: index as u64 * size, bits: None, value: self.int(code.into(), unit, loc) });
+        }
+        self.program[global].initializer = Some(elements.into());
         self.program[global].defined = true;
         self.strings.insert(key, global);
         self.global(global, loc)

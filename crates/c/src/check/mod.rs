@@ -5,8 +5,10 @@ mod call;
 mod complex;
 mod convert;
 mod declare;
+mod float_class;
 pub mod fold;
 mod generic;
+mod generic_names;
 mod literal;
 mod object;
 mod operator;
@@ -15,16 +17,17 @@ mod scope;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use vplay_ir::HashMap;
+use vplay_ir::{HashMap, SideTable};
 
 use crate::ast::{Constant, Expr, ExprId, ExprKind, GlobalId, Local, LocalId, Program};
 use crate::dialect::Dialect;
 use crate::lex::{Names, Symbol};
+use crate::limits;
 use crate::platform::Platform;
 use crate::report::{Loc, Report};
 use crate::types::{Type, Types};
 pub use declare::{Declared, Storage};
-pub use generic::is_generic_builtin;
+pub use generic_names::is_generic_builtin;
 pub use scope::{Meaning, Scopes};
 
 pub struct Checker<'a> {
@@ -38,9 +41,9 @@ pub struct Checker<'a> {
     /// The built-in headers that are included, or whose absence has been pointed out.
     included: Vec<&'static str>,
     /// What each name with linkage stands for, whatever scope declared it.
-    linked: HashMap<Symbol, GlobalId>,
+    linked: SideTable<Symbol, Option<GlobalId>>,
     /// Library functions that are used without a declaration.
-    library: HashMap<Symbol, GlobalId>,
+    library: SideTable<Symbol, Option<GlobalId>>,
     strings: HashMap<(Type, Vec<u32>), GlobalId>,
     /// Elements of all initializers so far.
     elements: usize,
@@ -71,8 +74,8 @@ impl<'a> Checker<'a> {
             dialect,
             function: None,
             included,
-            linked: HashMap::default(),
-            library: HashMap::default(),
+            linked: SideTable::default(),
+            library: SideTable::default(),
             strings: HashMap::default(),
             elements: 0,
         }
@@ -94,7 +97,7 @@ impl<'a> Checker<'a> {
         self.program[expr].loc
     }
 
-    pub fn spell(&self, ty: Type) -> String {
+    fn spell(&self, ty: Type) -> String {
         self.types().spell(ty, self.names)
     }
 
@@ -106,7 +109,7 @@ impl<'a> Checker<'a> {
         self.program.add_expr(Expr { kind, ty, loc, lvalue: true })
     }
 
-    pub fn constant(&mut self, value: Constant, ty: Type, loc: Loc) -> ExprId {
+    fn constant(&mut self, value: Constant, ty: Type, loc: Loc) -> ExprId {
         self.rvalue(ExprKind::Constant(value), ty, loc)
     }
 
@@ -115,7 +118,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Stands in for an expression whose fault has been reported.
-    pub fn poisoned(&mut self, loc: Loc) -> ExprId {
+    fn poisoned(&mut self, loc: Loc) -> ExprId {
         self.rvalue(ExprKind::Error, Type::ERROR, loc)
     }
 
@@ -129,15 +132,13 @@ impl<'a> Checker<'a> {
         if types.iter().any(|ty| ty.is_error()) {
             return self.poisoned(loc);
         }
-        let spelled = types
-            .iter()
-            .fold(String::from(message), |text, &ty| text.replacen("{}", &format!("`{}`", self.spell(ty)), 1));
-        self.invalid(loc, spelled)
-    }
-
-    pub fn unsupported(&mut self, loc: Loc, what: &str) -> ExprId {
-        self.report.unsupported(loc, what);
-        self.poisoned(loc)
+        let (mut spelled, mut rest) = (String::new(), message);
+        for &ty in types {
+            let Some((before, after)) = rest.split_once('{') else { break };
+            spelled += &format!("{before}`{}`", self.spell(ty));
+            rest = &after[1..];
+        }
+        self.invalid(loc, spelled + rest)
     }
 
     /// A variable that no scope knows.
@@ -153,7 +154,7 @@ impl<'a> Checker<'a> {
         (self.rvalue(ExprKind::Assign(target, value), ty, loc), local)
     }
 
-    pub fn read(&mut self, local: LocalId, loc: Loc) -> ExprId {
+    fn read(&mut self, local: LocalId, loc: Loc) -> ExprId {
         let variable = self.lvalue(ExprKind::Local(local), self.program[local].ty, loc);
         self.value(variable)
     }
@@ -171,8 +172,8 @@ impl<'a> Checker<'a> {
     /// Counts initialized elements against their limit, and tells whether work may go on.
     pub fn charge_elements(&mut self, count: usize, loc: Loc) -> bool {
         self.elements = self.elements.saturating_add(count);
-        if self.elements > crate::limits::INITIALIZERS {
-            let limit = crate::limits::INITIALIZERS;
+        if self.elements > limits::INITIALIZERS {
+            let limit = limits::INITIALIZERS;
             self.report.refuse(loc, format!("initializers and case ranges pass the limit of {limit} elements"));
         }
         !self.report.halted()

@@ -7,7 +7,7 @@ use super::{Checker, Meaning};
 use crate::ast::{ExprId, ExprKind, GlobalId};
 use crate::lex::Symbol;
 use crate::preprocess::headers;
-use crate::report::Loc;
+use crate::report::{Loc, MissingHeader};
 use crate::types::{Kind, Type};
 
 impl Checker<'_> {
@@ -51,9 +51,8 @@ impl Checker<'_> {
     /// Reports a name that means nothing, where a type or a value was expected.
     pub fn undeclared(&mut self, name: Symbol, loc: Loc, is_type: bool) {
         let text = self.names.text(name);
-        let known = |header: &&str| self.report.missing_headers.iter().any(|(missing, ..)| missing == header);
-        if let Some(header) = headers::defining(text).filter(|header| !known(header)) {
-            self.report.missing_headers.push((header, name, loc));
+        if let Some(header) = headers::defining(text) {
+            self.report.missing_headers.push(MissingHeader { header, name, span: loc.span });
         }
         let reserved =
             ["__builtin_", "__atomic_", "__sync_", "_mm_", "_mm256_", "_mm512_", "__m128", "__m256", "__m512"];
@@ -159,25 +158,14 @@ impl Checker<'_> {
     }
 
     fn swizzle(&mut self, base: ExprId, name: &str, element: Type, lanes: u32, loc: Loc) -> ExprId {
-        let half = lanes.div_ceil(2);
-        let picked: Option<Vec<u32>> = match name {
-            "lo" => Some((0..half).collect()),
-            "hi" => Some((half..2 * half).collect()),
-            "even" => Some((0..half).map(|lane| 2 * lane).collect()),
-            "odd" => Some((0..half).map(|lane| 2 * lane + 1).collect()),
-            _ => match name.strip_prefix(['s', 'S']) {
-                Some(digits) => digits.chars().map(|digit| digit.to_digit(16)).collect(),
-                None => name.chars().map(|c| "xyzwrgba".find(c).map(|at| at as u32 % 4)).collect(),
-            },
-        };
-        match picked.as_deref().filter(|picked| picked.iter().all(|&lane| lane < lanes.min(256))) {
+        match picked_lanes(name, lanes).as_deref() {
             Some(&[lane]) => {
                 let index = self.int(lane.into(), Type::INT, loc);
                 self.part_of(base, ExprKind::Lane(base, index), element, loc)
             }
             Some(picked) if (2..=16).contains(&picked.len()) => {
                 let ty = self.types_mut().derive(Kind::Vector(element, picked.len() as u32));
-                self.part_of(base, ExprKind::Swizzle(base, picked.iter().map(|&lane| lane as u8).collect()), ty, loc)
+                self.part_of(base, ExprKind::Swizzle(base, picked.into()), ty, loc)
             }
             _ => self.mistyped(loc, &format!("{{}} has no component `{name}`"), &[self.ty(base)]),
         }
@@ -205,10 +193,30 @@ impl Checker<'_> {
                 self.rvalue(ExprKind::SizeOf(ty), Type::SIZE, loc)
             }
             Kind::Error => self.poisoned(loc),
-            Kind::Array(..) | Kind::Record(_) if !self.types().is_complete(ty) => {
-                self.mistyped(loc, "the size of {} is not known here", &[ty])
-            }
+            Kind::Array(..) | Kind::Record(_) if !self.require_complete(ty, loc) => self.poisoned(loc),
             _ => self.int(self.types().size(ty).into(), Type::SIZE, loc),
         }
     }
+}
+
+/// The lanes that a component's name picks from a vector of `lanes`, which are at most 256.
+fn picked_lanes(name: &str, lanes: u32) -> Option<Vec<u8>> {
+    let (half, digits, mut picked) = (lanes.div_ceil(2), name.strip_prefix(['s', 'S']), Vec::new());
+    let mut pick = |lane: u32| (lane < lanes).then(|| picked.push(lane as u8));
+    let (first, step) = match name {
+        "lo" => (0, 1),
+        "hi" => (half, 1),
+        "even" => (0, 2),
+        "odd" => (1, 2),
+        _ => {
+            for c in digits.unwrap_or(name).chars() {
+                pick(if digits.is_some() { c.to_digit(16)? } else { "xyzwrgba".find(c)? as u32 % 4 })?;
+            }
+            return Some(picked);
+        }
+    };
+    for index in 0..half {
+        pick(first + step * index)?;
+    }
+    Some(picked)
 }

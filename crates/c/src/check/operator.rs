@@ -201,7 +201,8 @@ impl Checker<'_> {
         let loc = loc.cover(self.loc(condition)).cover(self.loc(no));
         let condition = self.value(condition);
         if self.types().as_vector(self.ty(condition)).is_some() {
-            return self.unsupported(loc, "`?:` with a vector for its condition");
+            self.report.unsupported(loc, "`?:` with a vector for its condition");
+            return self.poisoned(loc);
         }
         let mut condition = self.condition(condition);
         let known = self.program.constant(condition).map(fold::is_true);
@@ -221,13 +222,8 @@ impl Checker<'_> {
         let (yes, no) = (self.convert(yes, ty), self.convert(no, ty));
         match known {
             _ if self.ty(condition).is_error() => self.poisoned(loc),
-            Some(holds) => {
-                if holds {
-                    yes
-                } else {
-                    no
-                }
-            }
+            Some(true) => yes,
+            Some(false) => no,
             None => self.rvalue(ExprKind::Conditional(condition, yes, no), ty, loc),
         }
     }

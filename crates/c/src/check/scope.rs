@@ -1,6 +1,7 @@
 //! What names mean where.
 
 use alloc::vec::Vec;
+use vplay_ir::Entity;
 
 use crate::ast::{GlobalId, LocalId};
 use crate::lex::Symbol;
@@ -36,7 +37,7 @@ pub struct Scopes {
 }
 
 fn slot(name: Symbol, tag: bool) -> usize {
-    2 * name.0 as usize + usize::from(tag)
+    2 * name.index() + usize::from(tag)
 }
 
 impl Scopes {
@@ -49,16 +50,14 @@ impl Scopes {
         self.starts.push(self.hidden.len());
     }
 
-    pub fn close(&mut self) {
-        let start = self.starts.pop().unwrap_or(self.hidden.len());
-        for (slot, earlier) in self.hidden.drain(start..).rev() {
-            self.bindings[slot] = earlier;
-        }
-    }
-
+    /// Closes scopes until `depth` are open.
     pub fn close_to(&mut self, depth: usize) {
-        while self.depth() > depth {
-            self.close();
+        let Some(&start) = self.starts.get(depth) else { return };
+        self.starts.truncate(depth);
+        while self.hidden.len() > start
+            && let Some((slot, earlier)) = self.hidden.pop()
+        {
+            self.bindings[slot] = earlier;
         }
     }
 

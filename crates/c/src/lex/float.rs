@@ -84,9 +84,13 @@ pub fn parse_real(text: &str) -> (Real, usize) {
     let power = (exponent + scale).clamp(-LARGEST_EXPONENT, LARGEST_EXPONENT);
     let fives = power.unsigned_abs() as usize;
     let spare_words = if power < 0 { fives / 13 + 6 } else { 0 };
-    number.0.splice(0..0, vec![0; if number.0.is_empty() { 0 } else { spare_words }]);
-    for step in (0..fives).step_by(13) {
-        let factor = 5u32.pow((fives - step).min(13) as u32);
+    if !number.0.is_empty() {
+        let mut shifted = vec![0; spare_words];
+        shifted.extend_from_slice(&number.0);
+        number.0 = shifted;
+    }
+    for step in 0..fives.div_ceil(13) {
+        let factor = 5u32.pow((fives - 13 * step).min(13) as u32);
         if power < 0 {
             inexact |= number.divide(factor);
         } else {

@@ -19,22 +19,29 @@ pub enum Number {
     Real(String, String),
 }
 
+/// The digits that `text` starts with, and the rest.
+fn split_digits(text: &str, radix: u32) -> (&str, &str) {
+    text.split_at(text.bytes().position(|byte| !char::from(byte).is_digit(radix)).unwrap_or(text.len()))
+}
+
 pub fn parse_number(spelling: &str) -> Result<Number, String> {
-    let text: String = spelling.chars().filter(|&c| c != '\'').map(|c| c.to_ascii_lowercase()).collect();
+    let mut text = String::with_capacity(spelling.len());
+    for c in spelling.chars().filter(|&c| c != '\'') {
+        text.push(c.to_ascii_lowercase());
+    }
     let (radix, body) = match text.as_bytes() {
         [b'0', b'x', ..] => (16, &text[2..]),
         [b'0', b'b', ..] => (2, &text[2..]),
         [b'0', ..] => (8, &text[..]),
         _ => (10, &text[..]),
     };
-    let is_digit = |c: char| c.is_digit(radix.max(10));
-    let (digits, suffix) = body.split_at(body.find(|c| !is_digit(c)).unwrap_or(body.len()));
+    let (digits, suffix) = split_digits(body, radix.max(10));
     let exponent_mark = if radix == 16 { 'p' } else { 'e' };
     if radix != 2 && suffix.starts_with(['.', exponent_mark]) {
-        let mut rest = suffix.strip_prefix('.').unwrap_or(suffix).trim_start_matches(is_digit);
+        let mut rest = split_digits(suffix.strip_prefix('.').unwrap_or(suffix), radix.max(10)).1;
         if let Some(exponent) = rest.strip_prefix(exponent_mark) {
             let exponent = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
-            rest = exponent.trim_start_matches(|c: char| c.is_ascii_digit());
+            rest = split_digits(exponent, 10).1;
             if rest.len() == exponent.len() {
                 return Err(format!("the exponent of `{spelling}` has no digits"));
             }
@@ -45,7 +52,7 @@ pub fn parse_number(spelling: &str) -> Result<Number, String> {
     }
     let length = suffix.strip_prefix('u').or_else(|| suffix.strip_suffix('u'));
     let longs = length.unwrap_or(suffix);
-    if digits.is_empty() || !matches!(longs, "" | "l" | "ll") || !digits.chars().all(|c| c.is_digit(radix)) {
+    if digits.is_empty() || !matches!(longs, "" | "l" | "ll") || !split_digits(digits, radix).1.is_empty() {
         return Err(format!("`{spelling}` is not a valid number"));
     }
     let value = u64::from_str_radix(digits, radix).map_err(|_| format!("`{spelling}` does not fit in 64 bits"))?;
@@ -73,8 +80,8 @@ impl Encoding {
 
     fn push(self, c: char, units: &mut Vec<u32>) {
         match self {
-            Encoding::Utf8 => units.extend(c.encode_utf8(&mut [0; 4]).bytes().map(u32::from)),
-            Encoding::Utf16 => units.extend(c.encode_utf16(&mut [0; 2]).iter().map(|&unit| u32::from(unit))),
+            Encoding::Utf8 => c.encode_utf8(&mut [0; 4]).bytes().for_each(|unit| units.push(unit.into())),
+            Encoding::Utf16 => c.encode_utf16(&mut [0; 2]).iter().for_each(|&unit| units.push(unit.into())),
             Encoding::Utf32 | Encoding::Wide => units.push(c as u32),
         }
     }
@@ -104,15 +111,14 @@ pub fn decode_quoted(spelling: &str, encoding: Encoding, units: &mut Vec<u32>) -
             'u' => (16, 4),
             'U' => (16, 8),
             _ => {
-                let control = "a\x07b\x08e\x1bf\x0cn\nr\rt\tv\x0b".as_bytes().chunks(2);
-                let known = control.into_iter().find(|pair| char::from(pair[0]) == escape);
-                encoding.push(known.map_or(escape, |pair| char::from(pair[1])), units);
+                let control = "abefnrtv".find(escape).map(|at| b"\x07\x08\x1b\x0c\n\r\t\x0b"[at]);
+                encoding.push(control.map_or(escape, char::from), units);
                 rest = &rest[escape.len_utf8()..];
                 continue;
             }
         };
         rest = &rest[usize::from(radix == 16)..];
-        let length = rest.chars().take(most).take_while(|c| c.is_digit(radix)).count();
+        let length = split_digits(rest.get(..most).unwrap_or(rest), radix).0.len();
         let value = u64::from_str_radix(&rest[..length], radix).map_err(|_| "this escape sequence is not valid")?;
         rest = &rest[length..];
         if matches!(escape, 'u' | 'U') {

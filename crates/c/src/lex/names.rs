@@ -1,22 +1,23 @@
 //! Interned spellings.
 
-use alloc::rc::Rc;
 use alloc::vec::Vec;
-use vplay_ir::HashMap;
+use vplay_ir::{HashMap, Name};
 
 use super::Tok;
 
-/// An interned spelling. The default is the empty one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Symbol(pub u32);
+vplay_ir::entity! {
+    /// An interned spelling. The default is the empty one.
+    #[derive(Default)]
+    Symbol
+}
 
 impl Symbol {
     pub const EMPTY: Symbol = Symbol(0);
 }
 
 pub struct Names {
-    index: HashMap<Rc<str>, Symbol>,
-    entries: Vec<(Rc<str>, Tok)>,
+    index: HashMap<Name, u32>,
+    entries: Vec<(Name, Tok)>,
 }
 
 impl Default for Names {
@@ -29,14 +30,13 @@ impl Default for Names {
 
 impl Names {
     pub fn intern(&mut self, text: &str) -> Symbol {
-        if let Some(&symbol) = self.index.get(text) {
-            return symbol;
+        if let Some(&index) = self.index.get(text) {
+            return Symbol(index);
         }
-        let symbol = Symbol(self.entries.len() as u32);
-        let text: Rc<str> = text.into();
-        self.entries.push((text.clone(), Tok::keyword(&text)));
-        self.index.insert(text, symbol);
-        symbol
+        let (index, name) = (self.entries.len() as u32, Name::new(text));
+        self.entries.push((name.clone(), Tok::keyword(text)));
+        self.index.insert(name, index);
+        Symbol(index)
     }
 
     pub fn text(&self, symbol: Symbol) -> &str {
@@ -44,7 +44,7 @@ impl Names {
     }
 
     /// The spelling, without borrowing the table.
-    pub fn shared(&self, symbol: Symbol) -> Rc<str> {
+    pub fn shared(&self, symbol: Symbol) -> Name {
         self.entries[symbol.0 as usize].0.clone()
     }
 

@@ -206,9 +206,8 @@ impl<'a> Scanner<'a> {
             self.take();
             return Tok::Ellipsis;
         }
-        let spelled = |bytes: &[u8]| Tok::punctuator(core::str::from_utf8(bytes).ok()?);
         let mut spelling = [if first.is_ascii() { first as u8 } else { 0 }; 3];
-        let Some(mut kind) = spelled(&spelling[..1]) else { return Tok::Stray };
+        let Some(mut kind) = Tok::punctuator(&spelling[..1]) else { return Tok::Stray };
         for length in 2..=3 {
             let Some(next) = self.peek().filter(char::is_ascii_punctuation) else { break };
             spelling[length - 1] = next as u8;
@@ -218,7 +217,7 @@ impl<'a> Scanner<'a> {
                 b"<%" => Tok::LBrace,
                 b"%>" => Tok::RBrace,
                 b"%:" => Tok::Hash,
-                longer => match spelled(longer) {
+                longer => match Tok::punctuator(longer) {
                     Some(kind) => kind,
                     None => break,
                 },
@@ -236,8 +235,11 @@ impl<'a> Scanner<'a> {
         let symbol = if !kind.sign().is_empty() {
             Symbol::EMPTY
         } else if text.contains(['\n', '\r']) {
-            let mut spliced = Scanner::new(text, false);
-            names.intern(&core::iter::from_fn(|| spliced.take()).collect::<String>())
+            let (mut spliced, mut joined) = (Scanner::new(text, false), String::new());
+            while let Some(c) = spliced.take() {
+                joined.push(c);
+            }
+            names.intern(&joined)
         } else {
             names.intern(text)
         };

@@ -1,4 +1,4 @@
-//! Tokens.
+//! Tokens, and the one list of punctuators and keywords with their spellings.
 
 use super::{Names, Symbol};
 use crate::report::Loc;
@@ -31,11 +31,9 @@ macro_rules! tokens {
 
         impl Tok {
             /// The punctuator with exactly this spelling.
-            pub fn punctuator(text: &str) -> Option<Tok> {
-                match text {
-                    $($sign => Some(Tok::$punctuator),)*
-                    _ => None,
-                }
+            pub fn punctuator(text: &[u8]) -> Option<Tok> {
+                const SIGNS: &[(&str, Tok)] = &[$(($sign, Tok::$punctuator),)*];
+                SIGNS.iter().find(|(sign, _)| sign.as_bytes() == text).map(|&(_, kind)| kind)
             }
 
             /// The spelling of a punctuator; empty for other kinds.

@@ -1,18 +1,15 @@
-//! How values cross a call, and the signatures that follow.
+//! How values cross a call.
 
-use alloc::format;
 use alloc::string::String;
-use alloc::vec;
 use alloc::vec::Vec;
 use vplay_ir::{self as ir, Attribute, Attributes, ElementCount, Parameter};
 use vplay_target::Architecture;
 
 use super::Unit;
-use crate::ast::{Global, GlobalId, Linkage, Traits};
-use crate::dialect::Dialect;
-use crate::library::{Effect, Form};
+use super::signature::words;
+use crate::ast::{Global, Linkage, Traits};
 use crate::platform::{CONSTANT_SPACE, GLOBAL_SPACE, PRIVATE_SPACE};
-use crate::types::{FloatKind, Kind, Type};
+use crate::types::{FloatKind, IntKind, Kind, Type};
 
 pub(super) enum Pass {
     /// As one value, which may be `void`.
@@ -21,8 +18,10 @@ pub(super) enum Pass {
     Pieces(Vec<(u64, ir::Type)>),
     /// As a pointer to a copy that the caller makes; for a result, to the place that it goes.
     Copy,
-    /// As a pointer with the attribute `byval` or `byref`.
-    Marked(&'static str, u8),
+    /// As a `byval` pointer.
+    ByValue,
+    /// As a `byref` pointer to a kernel's constant memory.
+    ByReference,
 }
 
 pub(super) struct Abi {
@@ -33,14 +32,22 @@ pub(super) struct Abi {
 }
 
 /// How many integer and floating-point registers x86-64 still has for arguments.
-struct Registers(usize, usize);
+struct Registers {
+    ints: usize,
+    floats: usize,
+}
+
+/// The rules that a call follows.
+#[derive(Clone, Copy, PartialEq)]
+enum Convention {
+    SystemV,
+    /// Every call of the function is in sight, so it takes structs apart as suits the optimizer.
+    Private,
+    /// Of any other function that is not on x86-64.
+    Flat,
+}
 
 impl Unit<'_> {
-    /// Whether every call of the function is in sight, so that it can take structs apart as suits the optimizer.
-    fn is_private(global: &Global) -> bool {
-        global.linkage != Linkage::External && global.defined && global.uses == global.calls
-    }
-
     pub(super) fn is_gpu_kernel(&self, global: &Global) -> bool {
         global.traits.contains(Traits::KERNEL) && self.types.platform.is_gpu()
     }
@@ -51,72 +58,89 @@ impl Unit<'_> {
 
     /// The convention for these types, of `callee` if it is known.
     pub(super) fn abi(&mut self, result: Type, parameters: &[Type], callee: Option<&Global>) -> Abi {
-        let (private, kernel) =
-            (callee.is_some_and(Self::is_private), callee.is_some_and(|global| self.is_gpu_kernel(global)));
-        let system_v = !private && self.options.target.architecture() == Architecture::X86;
-        let mut signature = ir::Signature::new(ir::Name::default(), ir::Type::VOID, []);
-        let is_compound = |ty: Type| matches!(self.types.kind(ty), Kind::Record(_) | Kind::Complex(_));
-        let returned = match result {
-            _ if result.is_void() => Pass::Direct(ir::Type::VOID),
-            _ if !is_compound(result) => Pass::Direct(self.value_type(result)),
-            _ if system_v => self.eightbytes(result, true).map_or(Pass::Copy, Pass::Pieces),
-            _ if private => Pass::Copy,
-            _ => self.flattened(result).filter(|pieces| pieces.len() <= 4).map_or(Pass::Copy, Pass::Pieces),
+        let is_private =
+            |global: &Global| global.linkage != Linkage::External && global.defined && global.uses == global.calls;
+        let convention = match self.options.target.architecture() {
+            _ if callee.is_some_and(is_private) => Convention::Private,
+            Architecture::X86 => Convention::SystemV,
+            _ => Convention::Flat,
         };
-        let mut free = Registers(6, 8);
-        match &returned {
-            Pass::Direct(ty) => {
-                (signature.result, signature.prefix) = (*ty, self.extension(result).into_iter().collect())
+        let signature = ir::Signature::new(ir::Name::default(), ir::Type::VOID, []);
+        let mut abi = Abi { result: self.result_pass(result, convention), parameters: Vec::new(), signature };
+        self.declare_result(&mut abi.signature, &abi.result, result);
+        let mut free = Registers { ints: 6 - abi.signature.parameters.len(), floats: 8 };
+        let is_kernel = callee.is_some_and(|global| self.is_gpu_kernel(global));
+        for &ty in parameters {
+            let pass = self.parameter_pass(ty, convention, is_kernel, &mut free);
+            self.declare_parameter(&mut abi.signature, &pass, ty);
+            abi.parameters.push(pass);
+        }
+        abi
+    }
+
+    fn is_compound(&self, ty: Type) -> bool {
+        matches!(self.types.kind(ty), Kind::Record(_) | Kind::Complex(_))
+    }
+
+    fn result_pass(&mut self, ty: Type, convention: Convention) -> Pass {
+        let pieces = match convention {
+            _ if ty.is_void() => return Pass::Direct(ir::Type::VOID),
+            _ if !self.is_compound(ty) => return Pass::Direct(self.value_type(ty)),
+            Convention::SystemV => self.eightbytes(ty, true),
+            Convention::Private => None,
+            Convention::Flat => self.flattened(ty).filter(|pieces| pieces.len() <= 4),
+        };
+        pieces.map_or(Pass::Copy, Pass::Pieces)
+    }
+
+    fn parameter_pass(&mut self, ty: Type, convention: Convention, is_kernel: bool, free: &mut Registers) -> Pass {
+        let direct = self.value_type(ty);
+        if !self.is_compound(ty) {
+            if ty.as_float() != Some(FloatKind::LongDouble) {
+                let count = if direct.is_float() || direct.is_vector() { &mut free.floats } else { &mut free.ints };
+                *count = count.saturating_sub(1 + usize::from(direct == ir::Type::int(128)));
             }
-            Pass::Pieces(pieces) if pieces.len() <= 1 => {
-                signature.result = pieces.first().map_or(ir::Type::VOID, |only| only.1)
-            }
+            let is_global = is_kernel && direct == ir::Type::PTR;
+            return Pass::Direct(if is_global { ir::Type::pointer(GLOBAL_SPACE.into()) } else { direct });
+        }
+        let (pieces, otherwise) = match convention {
+            Convention::SystemV => (self.eightbytes(ty, false).filter(|pieces| free.take(pieces)), Pass::ByValue),
+            _ => (self.flattened(ty), if is_kernel { Pass::ByReference } else { Pass::Copy }),
+        };
+        pieces.map_or(otherwise, Pass::Pieces)
+    }
+
+    fn declare_result(&mut self, signature: &mut ir::Signature, pass: &Pass, ty: Type) {
+        match pass {
+            Pass::Direct(direct) => (signature.result, signature.prefix) = (*direct, words(&[self.extension(ty)])),
             Pass::Pieces(pieces) => {
-                signature.result = self.context.struct_type(pieces.iter().map(|piece| piece.1).collect())
+                signature.result = match pieces[..] {
+                    [] => ir::Type::VOID,
+                    [(_, only)] => only,
+                    _ => self.context.struct_type(pieces.iter().map(|piece| piece.1).collect()),
+                }
             }
             _ => {
-                let attributes =
-                    [Attribute::word("noalias"), self.typed_attribute("sret", result)].into_iter().collect();
+                let mut attributes = words(&["noalias"]);
+                attributes.set(self.typed_attribute("sret", ty));
                 signature.parameters.push(Parameter { ty: self.stack_pointer(), attributes });
-                free.0 -= 1;
             }
         }
-        let mut passes = Vec::new();
-        for &ty in parameters {
-            let pass = match self.value_type(ty) {
-                ir::Type::PTR if kernel && !is_compound(ty) => Pass::Direct(ir::Type::pointer(GLOBAL_SPACE.into())),
-                direct if !is_compound(ty) => {
-                    if ty.as_float() != Some(FloatKind::LongDouble) {
-                        let count = if direct.is_float() || direct.is_vector() { &mut free.1 } else { &mut free.0 };
-                        *count = count.saturating_sub(1 + usize::from(direct == ir::Type::int(128)));
-                    }
-                    Pass::Direct(direct)
-                }
-                _ if system_v => self
-                    .eightbytes(ty, false)
-                    .filter(|pieces| free.take(pieces))
-                    .map_or(Pass::Marked("byval", 0), Pass::Pieces),
-                _ => self
-                    .flattened(ty)
-                    .map_or(if kernel { Pass::Marked("byref", CONSTANT_SPACE) } else { Pass::Copy }, Pass::Pieces),
-            };
-            let mut add = |ty, attributes: Vec<Attribute>| {
-                signature.parameters.push(Parameter { ty, attributes: attributes.into_iter().collect() });
-            };
-            match &pass {
-                Pass::Direct(direct) => {
-                    add(*direct, [Attribute::word("noundef")].into_iter().chain(self.extension(ty)).collect())
-                }
-                Pass::Pieces(pieces) => pieces.iter().for_each(|piece| add(piece.1, Vec::new())),
-                Pass::Copy => add(self.stack_pointer(), vec![Attribute::word("noundef")]),
-                &Pass::Marked(word, space) => {
-                    let align = self.types.align(ty).max(if system_v { 8 } else { 1 });
-                    add(ir::Type::pointer(space.into()), vec![self.typed_attribute(word, ty), Attribute::align(align)]);
-                }
-            }
-            passes.push(pass);
-        }
-        Abi { result: returned, parameters: passes, signature }
+    }
+
+    fn declare_parameter(&mut self, signature: &mut ir::Signature, pass: &Pass, ty: Type) {
+        let mut add = |ty, attributes| signature.parameters.push(Parameter { ty, attributes });
+        let (word, space, least_align) = match pass {
+            Pass::Direct(direct) => return add(*direct, words(&["noundef", self.extension(ty)])),
+            Pass::Pieces(pieces) => return pieces.iter().for_each(|piece| add(piece.1, Attributes::default())),
+            Pass::Copy => return add(self.stack_pointer(), words(&["noundef"])),
+            Pass::ByValue => ("byval", 0, 8),
+            Pass::ByReference => ("byref", CONSTANT_SPACE, 1),
+        };
+        let mut attributes = Attributes::default();
+        attributes.set(self.typed_attribute(word, ty));
+        attributes.set(Attribute::align(self.types.align(ty).max(least_align)));
+        add(ir::Type::pointer(space.into()), attributes);
     }
 
     fn typed_attribute(&mut self, name: &'static str, ty: Type) -> Attribute {
@@ -125,17 +149,23 @@ impl Unit<'_> {
         Attribute::parenthesized(name, text)
     }
 
-    fn extension(&self, ty: Type) -> Option<Attribute> {
-        let signed = match (self.options.target.architecture(), ty.as_int()?.bits()) {
-            (Architecture::Riscv, 32) => true,
-            (Architecture::Aarch64, _) | (_, 32..) => return None,
-            _ => self.types.is_signed(ty),
-        };
-        Some(Attribute::word(if signed { "signext" } else { "zeroext" }))
+    /// The attribute that says how a narrow integer fills its register; empty if there is none.
+    fn extension(&self, ty: Type) -> &'static str {
+        match (self.options.target.architecture(), ty.as_int().map(IntKind::bits)) {
+            (Architecture::Riscv, Some(32)) => "signext",
+            (Architecture::Aarch64, _) | (_, None | Some(32..)) => "",
+            _ if self.types.is_signed(ty) => "signext",
+            _ => "zeroext",
+        }
     }
 
+    /// The scalars of a value that has only a few.
     fn flattened(&mut self, ty: Type) -> Option<Vec<(u64, ir::Type)>> {
-        Some(self.few_scalars(ty)?.into_iter().map(|(offset, ty)| (offset, self.memory_type(ty))).collect())
+        let mut pieces = Vec::new();
+        for &(offset, scalar) in &self.few_scalars(ty)? {
+            pieces.push((offset, self.memory_type(scalar)));
+        }
+        Some(pieces)
     }
 
     /// The registers' worth of a value that the System V ABI does not pass in memory.
@@ -165,94 +195,13 @@ impl Unit<'_> {
         };
         (!in_memory).then(|| (0..size.div_ceil(8)).map(|half| (8 * half, piece(half as usize))).collect())
     }
-
-    /// The convention of a function, whose signature has its name and attributes.
-    pub(super) fn function_abi(&mut self, id: GlobalId) -> Abi {
-        let (global, types) = (&self.program[id], self.types);
-        let (result, parameters, variadic) =
-            types.signature(global.ty).map_or((Type::VOID, &[][..], false), |signature| {
-                (signature.result, &signature.parameters[..], signature.variadic || !signature.prototyped)
-            });
-        let mut abi = self.abi(result, parameters, Some(global));
-        let effect = global.library.map(|known| if let Form::Call(effect) = known.form { effect } else { Effect::Any });
-        let allocates = global.traits.contains(Traits::MALLOC) || effect == Some(Effect::Allocates);
-        let prefix = [
-            ("internal", global.defined && global.linkage != Linkage::External),
-            ("weak", global.defined && global.linkage == Linkage::External && global.traits.contains(Traits::WEAK)),
-            ("amdgpu_kernel", self.is_gpu_kernel(global)),
-            ("noalias", allocates && types.is_pointer(result)),
-        ];
-        let by_value =
-            abi.parameters.iter().chain([&abi.result]).all(|pass| matches!(pass, Pass::Direct(_) | Pass::Pieces(_)));
-        let signature = &mut abi.signature;
-        signature.prefix = words(&prefix).chain(signature.prefix.as_slice().iter().cloned()).collect();
-        (signature.name, signature.variadic, signature.span) = (self.symbol(id), variadic, global.loc.span);
-        signature.attributes = self.function_attributes(global, effect, by_value);
-        abi
-    }
-
-    pub(super) fn declaration(&mut self, id: GlobalId) -> ir::Signature {
-        self.function_abi(id).signature
-    }
-
-    fn function_attributes(&self, global: &Global, effect: Option<Effect>, by_value: bool) -> Attributes {
-        let has = |traits| global.traits.contains(traits);
-        let memory = match effect {
-            Some(Effect::None) => "none",
-            Some(Effect::Reads) => "read",
-            Some(Effect::Writes) => "argmem: readwrite",
-            Some(Effect::Allocates) => "inaccessiblemem: readwrite",
-            _ if has(Traits::CONST) && by_value => "none",
-            _ if has(Traits::PURE) && by_value => "read",
-            _ => "",
-        };
-        let flags = [
-            ("alwaysinline", has(Traits::ALWAYS_INLINE) && !has(Traits::NO_INLINE)),
-            ("cold", has(Traits::COLD)),
-            (
-                "convergent",
-                has(Traits::CONVERGENT) || (self.dialect != Dialect::C && effect.is_none() && memory.is_empty()),
-            ),
-            ("inlinehint", has(Traits::INLINE) && !has(Traits::ALWAYS_INLINE)),
-            ("noinline", has(Traits::NO_INLINE)),
-            ("noreturn", has(Traits::NO_RETURN) || effect == Some(Effect::Exits)),
-            ("nounwind", true),
-            ("willreturn", !memory.is_empty()),
-        ];
-        let mut attributes: Vec<Attribute> = words(&flags).collect();
-        attributes.extend((!memory.is_empty()).then(|| Attribute::parenthesized("memory", memory)));
-        if !global.defined {
-            return attributes.into_iter().collect();
-        }
-        if self.is_gpu_kernel(global) {
-            let usual = (1, if self.dialect == Dialect::OpenCl { 256 } else { 1024 });
-            let (least, most) = global.group_size.unwrap_or(usual);
-            attributes.push(Attribute::quoted("amdgpu-flat-work-group-size", format!("{least},{most}")));
-        }
-        let assumptions = ["no-infs-fp-math", "no-nans-fp-math", "no-signed-zeros-fp-math"];
-        attributes.extend(
-            assumptions.into_iter().filter(|_| self.options.fast_math).map(|name| Attribute::quoted(name, "true")),
-        );
-        let target = [("target-cpu", self.options.target.cpu()), ("target-features", self.options.target.features())];
-        attributes.extend(
-            target
-                .into_iter()
-                .filter(|(_, value)| !value.is_empty())
-                .map(|(name, value)| Attribute::quoted(name, value)),
-        );
-        attributes.into_iter().collect()
-    }
-}
-
-fn words(candidates: &[(&'static str, bool)]) -> impl Iterator<Item = Attribute> {
-    candidates.iter().filter(|(_, wanted)| *wanted).map(|&(word, _)| Attribute::word(word))
 }
 
 impl Registers {
     /// Takes the registers for all of `pieces`, if there are enough.
     fn take(&mut self, pieces: &[(u64, ir::Type)]) -> bool {
         let ints = pieces.iter().filter(|(_, ty)| !ty.is_float() && !ty.is_vector()).count();
-        let left = self.0.checked_sub(ints).zip(self.1.checked_sub(pieces.len() - ints));
-        left.map(|(ints, floats)| *self = Registers(ints, floats)).is_some()
+        let left = self.ints.checked_sub(ints).zip(self.floats.checked_sub(pieces.len() - ints));
+        left.map(|(ints, floats)| *self = Registers { ints, floats }).is_some()
     }
 }

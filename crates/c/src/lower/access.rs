@@ -1,9 +1,11 @@
 //! Reads, writes and copies of objects.
 
 use alloc::rc::Rc;
+use alloc::vec;
 use alloc::vec::Vec;
-use vplay_ir::{self as ir, Access, BinaryOp, CastOp, Metadata, Op, Value};
+use vplay_ir::{self as ir, Access, BinaryOp, CastOp, Flags, Metadata, Op, Value};
 
+use super::alias::integer_operand;
 use super::body::Body;
 use super::expression::Rvalue;
 use super::place::{Part, Place};
@@ -39,11 +41,11 @@ impl Body<'_, '_> {
             let size = self.int(ir::Type::I64, self.types.size(to.ty));
             return self.memory_call("memcpy", [to.pointer, from.pointer, size], [to.align, from.align], volatile);
         }
-        let (mut sources, mut targets) = (Vec::new(), Vec::new());
+        let (mut sources, mut values, mut targets) = (Vec::new(), Vec::new(), Vec::new());
         self.scalars(from, &mut sources);
-        let values: Vec<Value> = sources.iter().map(|source| self.read_memory(source, "")).collect();
+        sources.iter().for_each(|source| values.push(self.read_memory(source, "")));
         self.scalars(to, &mut targets);
-        targets.iter().zip(values).for_each(|(target, value)| self.write_memory(target, value));
+        targets.iter().zip(&values).for_each(|(target, &value)| self.write_memory(target, value));
     }
 
     fn access(&mut self, place: &Place, name: &'static str, value: Option<Value>) -> Value {
@@ -70,21 +72,28 @@ impl Body<'_, '_> {
         match self.types.kind(place.ty) {
             Kind::Void => Rvalue::Void,
             Kind::Record(_) | Kind::Array(..) => Rvalue::Object(Rc::new(place.clone())),
-            Kind::Complex(_) => Rvalue::Complex([0, 1].map(|index| {
-                let part = self.member(place, index);
-                self.read_memory(&part, if index == 0 { "real" } else { "imag" })
-            })),
+            Kind::Complex(_) => Rvalue::Complex([self.read_part(place, 0, "real"), self.read_part(place, 1, "imag")]),
             _ => Rvalue::Scalar(self.load_scalar(place)),
         }
+    }
+
+    fn read_part(&mut self, complex: &Place, index: u32, name: &'static str) -> Value {
+        let part = self.member(complex, index);
+        self.read_memory(&part, name)
+    }
+
+    fn write_part(&mut self, complex: &Place, index: u32, value: Value) {
+        let part = self.member(complex, index);
+        self.write_memory(&part, value);
     }
 
     pub fn load_scalar(&mut self, place: &Place) -> Value {
         match &place.part {
             Part::Whole if place.ty.is(Type::BOOL) => {
                 let byte = self.read_memory(place, "");
-                let range = [0, 2].map(|bound| Metadata::constant(ir::Constant::int(ir::Type::I8, bound)));
+                let range = vec![integer_operand(ir::Type::I8, 0), integer_operand(ir::Type::I8, 2)];
                 self.function[byte].metadata.set("range", Metadata::tuple(range));
-                self.builder().named("loadedv").cast(CastOp::Trunc, byte, ir::Type::BOOL)
+                self.cast("loadedv", CastOp::Trunc, byte, ir::Type::BOOL)
             }
             Part::Whole => self.read_memory(place, ""),
             Part::Bits(bits) => {
@@ -107,7 +116,7 @@ impl Body<'_, '_> {
             return value;
         }
         let constant = self.int(self.type_of(value), constant);
-        self.builder().named(name).binary(op, value, constant)
+        self.binary(name, op, Flags::NONE, value, constant)
     }
 
     fn extract_bits(&mut self, unit: Value, bits: BitField, ty: Type) -> Value {
@@ -120,7 +129,7 @@ impl Body<'_, '_> {
             self.with_constant("bf.clear", BinaryOp::And, low, (1 << bits.width) - 1)
         };
         let ty = self.unit.value_type(ty);
-        self.builder().named("bf.cast").resize(field, ty, signed)
+        self.resize("bf.cast", field, ty, signed)
     }
 
     /// Writes `value`, and gives what the place then holds.
@@ -128,10 +137,10 @@ impl Body<'_, '_> {
         match value {
             Rvalue::Void => {}
             Rvalue::Scalar(value) => return Rvalue::Scalar(self.store_scalar(place, value)),
-            Rvalue::Complex(parts) => (0..2).zip(parts).for_each(|(index, value)| {
-                let part = self.member(place, index);
-                self.write_memory(&part, value);
-            }),
+            Rvalue::Complex([real, imaginary]) => {
+                self.write_part(place, 0, real);
+                self.write_part(place, 1, imaginary);
+            }
             Rvalue::Object(source) => {
                 self.copy(place, &source);
                 return Rvalue::Object(Rc::new(place.clone()));
@@ -144,39 +153,39 @@ impl Body<'_, '_> {
         match &place.part {
             Part::Whole => {
                 let widen = if place.memory.is_pointer() { CastOp::AddrSpaceCast } else { CastOp::ZExt };
-                let stored = self.builder().named("storedv").cast(widen, value, place.memory);
+                let stored = self.cast("storedv", widen, value, place.memory);
                 self.write_memory(place, stored);
             }
             &Part::Bits(bits) => {
                 let (mask, unit) = ((1i128 << bits.width) - 1, self.read_memory(place, "bf.load"));
-                let field = self.builder().resize(value, place.memory, false);
+                let field = self.resize("", value, place.memory, false);
                 let field = self.with_constant("bf.value", BinaryOp::And, field, mask);
                 let field = self.with_constant("bf.shl", BinaryOp::Shl, field, bits.shift.into());
                 let others = self.with_constant("bf.clear", BinaryOp::And, unit, !(mask << bits.shift));
-                let unit = self.builder().named("bf.set").binary(BinaryOp::Or, others, field);
+                let unit = self.binary("bf.set", BinaryOp::Or, Flags::NONE, others, field);
                 self.write_memory(place, unit);
                 return self.extract_bits(field, bits, place.ty);
             }
             Part::Lane(vector, index) => {
                 let old = self.load_scalar(vector);
-                let new = self.builder().named("vecins").insert_element(old, value, *index);
+                let new = self.insert_lane("vecins", old, value, *index);
                 self.store_scalar(vector, new);
             }
             Part::Lanes(vector, mask) => {
-                let old = self.load_scalar(vector);
-                let new = self.insert_lanes(old, value, mask.iter().copied());
+                let mut new = self.load_scalar(vector);
+                for (from, &to) in mask.iter().enumerate() {
+                    new = self.move_lane(new, to, value, from as i32);
+                }
                 self.store_scalar(vector, new);
             }
         }
         value
     }
 
-    /// `vector` with the lanes of `source` put at these positions.
-    pub fn insert_lanes(&mut self, vector: Value, source: Value, positions: impl Iterator<Item = i32>) -> Value {
-        (0..).zip(positions).fold(vector, |vector, (from, to)| {
-            let (from, to) = (self.int(ir::Type::I32, from), self.int(ir::Type::I32, to));
-            let lane = self.builder().extract_element(source, from);
-            self.builder().named("vecins").insert_element(vector, lane, to)
-        })
+    /// `vector` with lane `to` taken from lane `from` of `source`.
+    pub fn move_lane(&mut self, vector: Value, to: i32, source: Value, from: i32) -> Value {
+        let (from, to) = (self.int(ir::Type::I32, from), self.int(ir::Type::I32, to));
+        let lane = self.builder().extract_element(source, from);
+        self.insert_lane("vecins", vector, lane, to)
     }
 }

@@ -4,9 +4,10 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
-use vplay_ir::{self as ir, HashMap, Metadata, Name};
+use vplay_ir::{self as ir, HashMap, Metadata, Name, SideTable};
 
 use super::Unit;
+use crate::dialect::Dialect;
 use crate::lex::Symbol;
 use crate::types::{FloatKind, IntKind, Kind, Qualifiers, RecordId, Type};
 
@@ -25,26 +26,30 @@ pub(super) enum Path {
 #[derive(Default)]
 pub(super) struct Nodes {
     by_operands: HashMap<Vec<Metadata>, u32>,
-    records: HashMap<RecordId, Metadata>,
+    records: SideTable<RecordId, Option<Metadata>>,
     tags: HashMap<(Path, Type), Metadata>,
 }
 
-fn offset_operand(offset: u64) -> Metadata {
-    Metadata::constant(ir::Constant::int(ir::Type::I64, offset.into()))
+/// A number as an operand of metadata.
+pub(super) fn integer_operand(ty: ir::Type, value: u64) -> Metadata {
+    Metadata::constant(ir::Constant::int(ty, value.into()))
 }
 
 impl Unit<'_> {
     fn numbered(&mut self, operands: Vec<Metadata>) -> Metadata {
-        let next = self.aliasing.by_operands.len() as u32;
-        let number = *self.aliasing.by_operands.entry(operands.clone()).or_insert(next);
-        if let Some(node) = self.context.node(&Metadata::tuple(operands)).filter(|_| number == next) {
+        if let Some(&number) = self.aliasing.by_operands.get(&operands) {
+            return Metadata::Numbered(number);
+        }
+        let number = self.aliasing.by_operands.len() as u32;
+        self.aliasing.by_operands.insert(operands.clone(), number);
+        if let Some(node) = self.context.node(&Metadata::tuple(operands)) {
             self.context.define_metadata(number, node);
         }
         Metadata::Numbered(number)
     }
 
     fn scalar_node(&mut self, name: &str, parent: Metadata) -> Metadata {
-        self.numbered(vec![Metadata::String(Name::new(name)), parent, offset_operand(0)])
+        self.numbered(vec![Metadata::String(Name::new(name)), parent, integer_operand(ir::Type::I64, 0)])
     }
 
     fn char_node(&mut self) -> Metadata {
@@ -57,7 +62,7 @@ impl Unit<'_> {
         match self.types.kind(ty) {
             Kind::Int(IntKind::Char | IntKind::SChar | IntKind::UChar) => None,
             Kind::Int(kind) => Some(kind.base_name()),
-            Kind::Float(FloatKind::Half) if self.dialect == crate::dialect::Dialect::OpenCl => Some("half"),
+            Kind::Float(FloatKind::Half) if self.dialect == Dialect::OpenCl => Some("half"),
             Kind::Float(kind) => Some(kind.name()),
             _ => None,
         }
@@ -87,17 +92,18 @@ impl Unit<'_> {
     }
 
     fn record_node(&mut self, id: RecordId) -> Metadata {
-        if let Some(node) = self.aliasing.records.get(&id) {
+        if let Some(node) = &self.aliasing.records[id] {
             return node.clone();
         }
         let record = self.types.record(id);
-        let mut operands = vec![Metadata::String(Name::new(self.names.text(record.name)))];
+        let mut operands = vec![Metadata::String(self.names.shared(record.name))];
         for field in record.fields.iter().filter(|field| self.types.size(field.ty) > 0) {
             let node = if field.bits.is_some() { self.char_node() } else { self.type_node(field.ty) };
-            operands.extend([node, offset_operand(field.offset)]);
+            operands.push(node);
+            operands.push(integer_operand(ir::Type::I64, field.offset));
         }
         let node = if operands.len() == 1 { self.char_node() } else { self.numbered(operands) };
-        self.aliasing.records.insert(id, node.clone());
+        self.aliasing.records[id] = Some(node.clone());
         node
     }
 
@@ -111,7 +117,7 @@ impl Unit<'_> {
             Path::Field(id, offset) if !ty.qualifiers.contains(Qualifiers::MAY_ALIAS) => (self.record_node(id), offset),
             _ => (access.clone(), 0),
         };
-        let tag = self.numbered(vec![base, access, offset_operand(offset)]);
+        let tag = self.numbered(vec![base, access, integer_operand(ir::Type::I64, offset)]);
         self.aliasing.tags.insert((path, ty), tag.clone());
         tag
     }

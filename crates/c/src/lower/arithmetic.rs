@@ -16,10 +16,6 @@ impl Body<'_, '_> {
         if self.types.is_signed(ty) && ty.as_int() >= Some(IntKind::Int) { Flags::NSW } else { Flags::NONE }
     }
 
-    pub fn binary(&mut self, name: &'static str, op: ir::BinaryOp, flags: Flags, left: Value, right: Value) -> Value {
-        self.emit(name, Op::Binary(op), flags, self.type_of(left), &[left, right])
-    }
-
     pub fn negate_float(&mut self, name: &'static str, value: Value) -> Value {
         self.emit(name, Op::FNeg, Flags::NONE, self.type_of(value), &[value])
     }
@@ -58,12 +54,17 @@ impl Body<'_, '_> {
         self.binary(name, add, self.wrap_flags(ty), value, amount)
     }
 
+    fn unwrap_both(&mut self, [(left, left_type), (right, right_type)]: Operands) -> [Value; 2] {
+        [self.unwrap(left, left_type), self.unwrap(right, right_type)]
+    }
+
     pub fn arithmetic(&mut self, op: BinaryOp, operands: Operands) -> Rvalue {
         use ir::BinaryOp::*;
         if operands.iter().any(|&(_, ty)| self.types.as_complex(ty).is_some()) {
             return Rvalue::Complex(self.complex_arithmetic(op, operands));
         }
-        let [(left, ty), (right, right_type)] = operands.map(|(value, ty)| (self.unwrap(value, ty), ty));
+        let (ty, right_type) = (operands[0].1, operands[1].1);
+        let [left, right] = self.unwrap_both(operands);
         if let Some(pointee) = self.types.pointee(ty) {
             return Rvalue::Scalar(match self.types.is_pointer(right_type) {
                 true => self.pointer_difference([left, right], ty, pointee),
@@ -96,10 +97,10 @@ impl Body<'_, '_> {
         if self.float_mode.contraction != Some(Contraction::On) || !matches!(op, BinaryOp::Add | BinaryOp::Sub) {
             return None;
         }
-        let is_product = |&value: &Value| {
-            self.function[value].op == Op::Binary(ir::BinaryOp::FMul) && self.function.users(value).is_empty()
+        let is_product = |&&value: &&Value| {
+            matches!(self.function[value].op, Op::Binary(ir::BinaryOp::FMul)) && self.function.users(value).is_empty()
         };
-        let product = [left, right].into_iter().find(is_product)?;
+        let product = *[left, right].iter().find(is_product)?;
         let (factors, addend) = (self.function.operands(product), if product == left { right } else { left });
         let mut operands = [factors[0], factors[1], addend];
         if op == BinaryOp::Sub {
@@ -114,22 +115,26 @@ impl Body<'_, '_> {
         let (mut count, mut flags) = self.index("idx.ext", pointer, count, count_type);
         if op == BinaryOp::Sub {
             let zero = self.int(self.type_of(count), 0);
-            (count, flags) = (self.builder().named("idx.neg").sub(zero, count), Flags::INBOUNDS);
+            (count, flags) = (self.binary("idx.neg", ir::BinaryOp::Sub, Flags::NONE, zero, count), Flags::INBOUNDS);
         }
         self.advance("add.ptr", pointer, pointee, count, flags)
     }
 
     /// Brings two pointers into one address space.
-    fn align_spaces(&mut self, pointers: [Value; 2], ty: Type) -> [Value; 2] {
-        let same = self.type_of(pointers[0]) == self.type_of(pointers[1]);
-        pointers.map(|pointer| if same { pointer } else { self.settle(pointer, ty) })
+    fn align_spaces(&mut self, [left, right]: [Value; 2], ty: Type) -> [Value; 2] {
+        if self.type_of(left) == self.type_of(right) {
+            [left, right]
+        } else {
+            [self.settle(left, ty), self.settle(right, ty)]
+        }
     }
 
     fn pointer_difference(&mut self, pointers: [Value; 2], ty: Type, pointee: Type) -> Value {
         let [left, right] = self.align_spaces(pointers, ty);
-        let left = self.builder().named("sub.ptr.lhs.cast").cast(CastOp::PtrToInt, left, ir::Type::I64);
-        let right = self.builder().named("sub.ptr.rhs.cast").cast(CastOp::PtrToInt, right, ir::Type::I64);
-        let (bytes, size) = (self.builder().named("sub.ptr.sub").sub(left, right), self.variable_size(pointee));
+        let left = self.cast("sub.ptr.lhs.cast", CastOp::PtrToInt, left, ir::Type::I64);
+        let right = self.cast("sub.ptr.rhs.cast", CastOp::PtrToInt, right, ir::Type::I64);
+        let bytes = self.binary("sub.ptr.sub", ir::BinaryOp::Sub, Flags::NONE, left, right);
+        let size = self.variable_size(pointee);
         match self.function.as_signed(size) {
             Some(0 | 1) => bytes,
             _ => self.binary("sub.ptr.div", ir::BinaryOp::SDiv, Flags::EXACT, bytes, size),
@@ -142,7 +147,7 @@ impl Body<'_, '_> {
         if self.types.as_complex(ty).is_some() {
             return self.complex_equality(op, operands);
         }
-        let values = operands.map(|(value, ty)| self.unwrap(value, ty));
+        let values = self.unwrap_both(operands);
         let values = self.align_spaces(values, ty);
         self.compare_values("cmp", op, values, self.types.is_signed(ty))
     }

@@ -1,24 +1,17 @@
-//! One function being built: its blocks, its variables, its entry and its exit.
+//! One function being built: its state, its blocks, and the ways to add an instruction.
 
-use alloc::format;
-use alloc::rc::Rc;
 use alloc::vec::Vec;
-use vplay_ir::{self as ir, Attribute, Block, Builder, Flags, Function, HashMap, Name, Op, Position, SideTable, Value};
+use vplay_ir::{self as ir, Block, Builder, CastOp, Flags, Function, HashMap, Name, Op, Position, SideTable, Value};
 
 use super::Unit;
-use super::abi::Pass;
-use super::expression::Rvalue;
 use super::loops::ParallelLoop;
-use super::place::{Owner, Place};
+use super::place::Place;
 use super::statement::Exits;
-use crate::ast::{Contraction, Definition, FloatMode, LabelId, LocalId, Program, Traits};
+use crate::ast::{Contraction, FloatMode, LocalId, Program};
 use crate::lex::Symbol;
 use crate::limits;
 use crate::report::Loc;
-use crate::types::{Qualifiers, Type, Types};
-
-/// How many instructions take the memory of an empty function.
-const FUNCTION_WEIGHT: usize = 8;
+use crate::types::{Type, Types};
 
 pub(super) struct Body<'a, 'u> {
     pub unit: &'u mut Unit<'a>,
@@ -32,7 +25,6 @@ pub(super) struct Body<'a, 'u> {
     pub float_mode: FloatMode,
     pub predecessors: SideTable<Block, Vec<Block>>,
     pub variables: HashMap<LocalId, Place>,
-    pub labels: HashMap<LabelId, Block>,
     /// Where `break` and `continue` go, innermost last.
     pub exits: Vec<Exits>,
     pub parallel: Vec<ParallelLoop>,
@@ -45,162 +37,52 @@ pub(super) struct Body<'a, 'u> {
     depth: u32,
 }
 
-pub(super) fn lower_function(unit: &mut Unit, definition: &Definition) -> Function {
-    unit.charge(FUNCTION_WEIGHT, definition.end);
-    let abi = unit.function_abi(definition.function);
-    let mut function = Function::new(unit.context.clone(), Rc::new(abi.signature));
-    let (entry, exit) = (function.add_block("entry"), function.add_block("return"));
-    let (program, global) = (unit.program, &unit.program[definition.function]);
-    let mut body = Body {
-        program,
-        types: unit.types,
-        unit,
-        function,
-        block: Some(entry),
-        loc: global.loc,
-        float_mode: definition.float_mode,
-        predecessors: SideTable::default(),
-        variables: HashMap::default(),
-        labels: HashMap::default(),
-        exits: Vec::new(),
-        parallel: Vec::new(),
-        saved_stacks: Vec::new(),
-        result: None,
-        exit,
-        last_alloca: None,
-        depth: 0,
-    };
-    let result = program.types.signature(global.ty).map_or(Type::VOID, |signature| signature.result);
-    let mut arguments = body.function.arguments();
-    if let Some(pointer) = matches!(abi.result, Pass::Copy).then(|| arguments.next()).flatten() {
-        body.function[pointer].name = "agg.result".into();
-        body.result = Some(Place { owner: Owner::Private, ..body.place_at(pointer, result) });
-    } else if !result.is_void() {
-        let place = body.temporary("retval", result);
-        if body.function.signature.name == "main" && result.is_int() {
-            let zero = body.zero(result);
-            body.store(&place, Rvalue::Scalar(zero));
-        }
-        body.result = Some(place);
-    }
-    for (&local, pass) in definition.parameters.iter().zip(&abi.parameters) {
-        body.receive(local, pass, &mut arguments);
-    }
-    body.statements(&definition.body);
-    body.loc = definition.end;
-    body.leave(&abi.result, global.traits.contains(Traits::NO_RETURN));
-    body.function
-}
-
-impl Body<'_, '_> {
-    /// Gives a parameter its variable.
-    fn receive(&mut self, local: LocalId, pass: &Pass, arguments: &mut impl Iterator<Item = Value>) {
-        let parameter = &self.program[local];
-        let (ty, name) = (parameter.ty, self.name(parameter.name));
-        self.loc = parameter.loc;
-        let count = if let Pass::Pieces(pieces) = pass { pieces.len() } else { 1 };
-        let values: Vec<Value> = arguments.take(count).collect();
-        for (index, &value) in values.iter().enumerate() {
-            let is_piece = matches!(pass, Pass::Pieces(_));
-            self.function[value].name = if is_piece { format!("{name}.coerce{index}").into() } else { name.clone() };
-            self.function[value].origin = parameter.loc.span.into();
-        }
-        let place = match pass {
-            Pass::Direct(direct) => {
-                self.describe_pointer(values[0], local);
-                // A kernel's pointer stays in the global address space unless something else may be put in it.
-                let keeps = direct.is_pointer() && !parameter.rebound;
-                let memory = if keeps { *direct } else { self.unit.memory_type(ty) };
-                let pointer = self.alloca(format!("{name}.addr").into(), memory, self.types.align(ty));
-                let place = Place { memory, owner: Owner::Private, ..self.place_at(pointer, ty) };
-                self.store(&place, Rvalue::Scalar(values[0]));
-                place
-            }
-            Pass::Pieces(pieces) => {
-                let place = self.temporary(name, ty);
-                self.store_pieces(&place, pieces, &values);
-                place
-            }
-            Pass::Marked("byref", _) => {
-                let (place, source) = (self.temporary(name, ty), self.place_at(values[0], ty));
-                self.copy(&place, &source);
-                place
-            }
-            _ => Place { owner: Owner::Private, ..self.place_at(values[0], ty) },
-        };
-        self.variables.insert(local, place);
-    }
-
-    /// Adds what `restrict` and `[static N]` promise.
-    fn describe_pointer(&mut self, argument: Value, local: LocalId) {
-        let parameter = &self.program[local];
-        let (Some(pointee), Op::Argument(index)) = (self.types.pointee(parameter.ty), &self.function[argument].op)
-        else {
-            return;
-        };
-        let index = *index as usize;
-        let attributes = &mut Rc::make_mut(&mut self.function.signature).parameters[index].attributes;
-        if parameter.ty.qualifiers.contains(Qualifiers::RESTRICT) {
-            *attributes =
-                [Attribute::word("noalias")].into_iter().chain(attributes.as_slice().iter().cloned()).collect();
-        }
-        if parameter.dereferenceable > 0 {
-            attributes.set(Attribute::align(self.types.align(pointee)));
-            attributes.set(Attribute::parenthesized("dereferenceable", format!("{}", parameter.dereferenceable)));
-        }
-    }
-
-    /// Ends the function, with a `return` block only if several paths need it.
-    fn leave(&mut self, pass: &Pass, never_returns: bool) {
-        match (self.block, &self.predecessors[self.exit][..]) {
-            (Some(_), []) => self.function.erase_block(self.exit),
-            (None, &[only]) => {
-                if let Some(jump) = self.function.terminator(only) {
-                    self.loc = Loc::at(self.function[jump].origin.span);
-                    self.function.erase(jump);
-                }
-                self.function.erase_block(self.exit);
-                self.block = Some(only);
-            }
-            _ => self.enter(self.exit),
-        }
-        if self.block.is_some() && !never_returns {
-            let value = match (pass, self.result.clone()) {
-                (Pass::Direct(_), Some(place)) => Some(self.load_scalar(&place)),
-                (Pass::Pieces(pieces), Some(place)) => {
-                    let values = self.load_pieces(&place, pieces);
-                    self.bundle(&values, self.function.signature.result)
-                }
-                _ => None,
-            };
-            self.terminate(Op::Return, value.as_slice(), &[]);
-        }
-        for block in self.function.blocks().collect::<Vec<_>>() {
-            if self.function.terminator(block).is_none() {
-                self.block = Some(block);
-                self.terminate(Op::Unreachable, &[], &[]);
-            }
+impl<'a, 'u> Body<'a, 'u> {
+    /// Starts the empty `function` at its entry block.
+    pub fn new(unit: &'u mut Unit<'a>, mut function: Function, loc: Loc, float_mode: FloatMode) -> Body<'a, 'u> {
+        let (entry, exit) = (function.add_block("entry"), function.add_block("return"));
+        Body {
+            program: unit.program,
+            types: unit.types,
+            unit,
+            function,
+            block: Some(entry),
+            loc,
+            float_mode,
+            predecessors: SideTable::default(),
+            variables: HashMap::default(),
+            exits: Vec::new(),
+            parallel: Vec::new(),
+            saved_stacks: Vec::new(),
+            result: None,
+            exit,
+            last_alloca: None,
+            depth: 0,
         }
     }
 
     pub fn name(&self, symbol: Symbol) -> Name {
-        Name::new(self.unit.names.text(symbol))
+        self.unit.names.shared(symbol)
     }
 
     /// Runs `lower` for the source at `loc`, one level deeper. `None` once a limit has been passed.
     pub fn at<T>(&mut self, loc: Loc, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let outer = self.descend(loc)?;
+        let result = lower(self);
+        (self.depth, self.loc) = (self.depth - 1, outer);
+        Some(result)
+    }
+
+    /// Moves one level deeper, to `loc`, and gives the place that it leaves.
+    fn descend(&mut self, loc: Loc) -> Option<Loc> {
         if self.depth >= limits::TREE_DEPTH {
             self.unit.report.too_deep(loc);
         }
         if self.unit.report.halted() {
             return None;
         }
-        let outer = core::mem::replace(&mut self.loc, loc);
         self.depth += 1;
-        let result = lower(self);
-        self.depth -= 1;
-        self.loc = outer;
-        Some(result)
+        Some(core::mem::replace(&mut self.loc, loc))
     }
 
     /// A builder for the next instruction. Where no control arrives, that goes in a block of its own.
@@ -212,19 +94,43 @@ impl Body<'_, '_> {
         builder
     }
 
-    pub fn emit(&mut self, name: impl Into<Name>, op: Op, flags: Flags, ty: ir::Type, operands: &[Value]) -> Value {
+    /// Any instruction, with the fast-math flags that hold here if it takes them.
+    pub fn emit(&mut self, name: &'static str, op: Op, flags: Flags, ty: ir::Type, operands: &[Value]) -> Value {
         let takes_fast_math = matches!(op, Op::FCmp(_))
             || ty.is_float() && matches!(op, Op::Binary(_) | Op::FNeg | Op::Phi | Op::Select | Op::Call(_))
-            || matches!(op, Op::Cast(ir::CastOp::FPExt | ir::CastOp::FPTrunc));
+            || matches!(op, Op::Cast(CastOp::FPExt | CastOp::FPTrunc));
         let flags = if takes_fast_math { flags | self.float_flags() } else { flags };
         self.builder().named(name).flagged(flags).build(op, ty, operands)
     }
 
-    pub fn float_flags(&self) -> Flags {
+    pub fn binary(&mut self, name: &'static str, op: ir::BinaryOp, flags: Flags, left: Value, right: Value) -> Value {
+        self.emit(name, Op::Binary(op), flags, self.type_of(left), &[left, right])
+    }
+
+    /// `value` itself if it has the type `ty`.
+    pub fn cast(&mut self, name: &'static str, op: CastOp, value: Value, ty: ir::Type) -> Value {
+        self.builder().named(name).cast(op, value, ty)
+    }
+
+    /// Extends or truncates an integer.
+    pub fn resize(&mut self, name: &'static str, value: Value, ty: ir::Type, signed: bool) -> Value {
+        self.builder().named(name).resize(value, ty, signed)
+    }
+
+    pub fn insert_lane(&mut self, name: &'static str, vector: Value, lane: Value, index: Value) -> Value {
+        self.builder().named(name).insert_element(vector, lane, index)
+    }
+
+    pub fn gep(&mut self, name: Name, flags: Flags, element: ir::Type, base: Value, indices: &[Value]) -> Value {
+        self.builder().named(name).flagged(flags).gep(element, base, indices)
+    }
+
+    fn float_flags(&self) -> Flags {
         let mut flags = if self.unit.options.fast_math { Flags::FAST } else { Flags::NONE };
         let FloatMode { contraction, reassociate, reciprocal } = self.float_mode;
         let contracts = contraction.map(|mode| mode == Contraction::Fast);
-        for (flag, wanted) in [(Flags::CONTRACT, contracts), (Flags::REASSOC, reassociate), (Flags::ARCP, reciprocal)] {
+        for &(flag, wanted) in &[(Flags::CONTRACT, contracts), (Flags::REASSOC, reassociate), (Flags::ARCP, reciprocal)]
+        {
             flags.set(flag, wanted.unwrap_or(flags.contains(flag)));
         }
         flags
@@ -250,6 +156,10 @@ impl Body<'_, '_> {
         let mut builder = Builder::new(&mut self.function, Position { block: entry, before });
         builder.origin = self.loc.span.into();
         *self.last_alloca.insert(builder.named(name).build(Op::Alloca { element, align }, pointer, &[]))
+    }
+
+    pub fn add_blocks(&mut self, [first, second, third]: [&'static str; 3]) -> [Block; 3] {
+        [self.function.add_block(first), self.function.add_block(second), self.function.add_block(third)]
     }
 
     /// Ends the current block, if control arrives here.

@@ -49,34 +49,20 @@ impl Body<'_, '_> {
     }
 
     pub fn builtin(&mut self, builtin: Builtin, arguments: &[ExprId], ty: Type) -> Rvalue {
-        let values: Vec<Value> = arguments.iter().map(|&argument| self.operand_used_once(argument)).collect();
+        let mut values = Vec::new();
+        arguments.iter().for_each(|&argument| values.push(self.operand_used_once(argument)));
         let result = if ty.is_void() { ir::Type::VOID } else { self.unit.value_type(ty) };
         let value = match (builtin, &values[..]) {
             (Builtin::Intrinsic(name), _) => self.intrinsic(name, result, &values),
             (Builtin::Memory(name), &[to, mut from, size]) => {
                 if name == "memset" {
-                    from = self.builder().resize(from, ir::Type::I8, false);
+                    from = self.resize("", from, ir::Type::I8, false);
                 }
                 self.memory_call(name, [to, from, size], [1, 1], false);
                 to
             }
             (Builtin::Overflow(op), &[left, right, pointer]) => self.overflow(op, [left, right], pointer, arguments),
-            (Builtin::Atomic(operation, relaxed), &[pointer, _]) => {
-                let scope = if relaxed && self.types.platform.is_gpu() { " syncscope(\"agent\")" } else { "" };
-                let tail =
-                    format!("{scope} {}, align {}", if relaxed { "monotonic" } else { "seq_cst" }, self.types.size(ty));
-                let mut pieces = vec![OpaquePiece::Text(format!(" {operation} ").into())];
-                for (index, ty, after) in [(0, self.type_of(pointer), ", ".into()), (1, result, tail.into())] {
-                    let space = OpaquePiece::Text(" ".into());
-                    pieces.extend([
-                        OpaquePiece::Type(ty),
-                        space,
-                        OpaquePiece::Operand(index),
-                        OpaquePiece::Text(after),
-                    ]);
-                }
-                self.opaque("atomicrmw", pieces, result, &values)
-            }
+            (Builtin::Atomic(operation, relaxed), _) => self.atomic(operation, relaxed, &values, ty),
             (Builtin::Barrier, _) => {
                 let fence = |order| vec![OpaquePiece::Text(format!(" syncscope(\"workgroup\") {order}").into())];
                 self.opaque("fence", fence("release"), result, &[]);
@@ -98,28 +84,48 @@ impl Body<'_, '_> {
         if ty.is_void() { Rvalue::Void } else { Rvalue::Scalar(value) }
     }
 
+    /// An `atomicrmw` on a pointer and a value of type `ty`.
+    fn atomic(&mut self, operation: &str, relaxed: bool, operands: &[Value], ty: Type) -> Value {
+        let order = match relaxed {
+            true if self.types.platform.is_gpu() => "syncscope(\"agent\") monotonic",
+            true => "monotonic",
+            false => "seq_cst",
+        };
+        let result = self.unit.value_type(ty);
+        let pieces = vec![
+            OpaquePiece::Text(format!(" {operation} ").into()),
+            OpaquePiece::Type(self.type_of(operands[0])),
+            OpaquePiece::Text(" ".into()),
+            OpaquePiece::Operand(0),
+            OpaquePiece::Text(", ".into()),
+            OpaquePiece::Type(result),
+            OpaquePiece::Text(" ".into()),
+            OpaquePiece::Operand(1),
+            OpaquePiece::Text(format!(" {order}, align {}", self.types.size(ty)).into()),
+        ];
+        self.opaque("atomicrmw", pieces, result, operands)
+    }
+
     /// Stores the wrapped result, and tells whether it differs from the exact one.
     fn overflow(&mut self, op: BinaryOp, values: [Value; 2], pointer: Value, arguments: &[ExprId]) -> Value {
         let result = self.types.pointee(self.program[arguments[2]].ty).unwrap_or(Type::INT);
-        let (place, types) = (self.place_at(pointer, result), [0, 1].map(|index| self.program[arguments[index]].ty));
-        let all = [types[0], types[1], result];
+        let (place, all) =
+            (self.place_at(pointer, result), [self.program[arguments[0]].ty, self.program[arguments[1]].ty, result]);
         // The narrowest type that holds every value of the three.
         let signed = all.iter().any(|&ty| self.types.is_signed(ty));
         let width = |&ty: &Type| 8 * self.types.size(ty) as u32 + u32::from(signed && !self.types.is_signed(ty));
         let wide = ir::Type::int(all.iter().map(width).fold(8, u32::max).next_power_of_two());
-        let operands = [0, 1].map(|index| {
-            let signed = self.types.is_signed(types[index]);
-            self.builder().resize(values[index], wide, signed)
-        });
+        let mut widen = |index: usize| self.resize("", values[index], wide, self.types.is_signed(all[index]));
+        let operands = [widen(0), widen(1)];
         let name = format!("{}{}.with.overflow", if signed { 's' } else { 'u' }, ["add", "sub", "mul"][op as usize]);
         let pair = self.intrinsic(&name, self.unit.context.struct_type(vec![wide, ir::Type::BOOL]), &operands);
         let (exact, mut overflowed) = (self.builder().extract_value(pair, 0), self.builder().extract_value(pair, 1));
-        let wrapped = self.builder().resize(exact, place.memory, signed);
+        let wrapped = self.resize("", exact, place.memory, signed);
         if wide != place.memory {
             let is_signed = self.types.is_signed(result);
-            let restored = self.builder().resize(wrapped, wide, is_signed);
+            let restored = self.resize("", wrapped, wide, is_signed);
             let lost = self.compare_values("", BinaryOp::Ne, [exact, restored], signed);
-            overflowed = self.builder().binary(ir::BinaryOp::Or, overflowed, lost);
+            overflowed = self.binary("", ir::BinaryOp::Or, Flags::NONE, overflowed, lost);
         }
         self.write_memory(&place, wrapped);
         overflowed

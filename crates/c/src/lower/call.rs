@@ -9,6 +9,7 @@ use super::alias::Path;
 use super::body::Body;
 use super::expression::Rvalue;
 use super::place::{Owner, Place};
+use super::signature::words;
 use crate::ast::{ExprId, Traits};
 use crate::library::{Effect, Form};
 use crate::types::Type;
@@ -18,12 +19,11 @@ impl Body<'_, '_> {
         Place { memory, path: Path::Any, ..self.inside(whole, offset, Type::CHAR, Name::default()) }
     }
 
-    pub fn load_pieces(&mut self, whole: &Place, pieces: &[(u64, ir::Type)]) -> Vec<Value> {
-        let load = |&piece: &(u64, ir::Type)| {
+    pub fn load_pieces(&mut self, whole: &Place, pieces: &[(u64, ir::Type)], values: &mut Vec<Value>) {
+        for &piece in pieces {
             let place = self.piece(whole, piece);
-            self.read_memory(&place, "")
-        };
-        pieces.iter().map(load).collect()
+            values.push(self.read_memory(&place, ""));
+        }
     }
 
     pub fn store_pieces(&mut self, whole: &Place, pieces: &[(u64, ir::Type)], values: &[Value]) {
@@ -69,7 +69,7 @@ impl Body<'_, '_> {
         for (&argument, pass) in arguments.iter().zip(&abi.parameters) {
             self.pass(argument, pass, &mut operands);
         }
-        operands.extend(pointer);
+        operands.extend_from_slice(pointer.as_slice());
         let value = self.invoke(site, abi, operands, result);
         if effect == Some(Form::Call(Effect::Exits))
             || global.is_some_and(|global| global.traits.contains(Traits::NO_RETURN))
@@ -86,9 +86,9 @@ impl Body<'_, '_> {
         let (ty, value) = (self.program[argument].ty, self.evaluate(argument));
         if let Pass::Pieces(pieces) = pass {
             let place = self.spill(value, ty);
-            return operands.extend(self.load_pieces(&place, pieces));
+            return self.load_pieces(&place, pieces, operands);
         }
-        let copy = self.temporary("agg.tmp", ty);
+        let copy = self.temporary("agg.tmp".into(), ty);
         self.store(&copy, value);
         self.note_escape(&copy);
         operands.push(copy.pointer);
@@ -96,7 +96,7 @@ impl Body<'_, '_> {
 
     /// Makes the call, given the operands after any pointer to the result.
     fn invoke(&mut self, mut site: CallSite, abi: Abi, mut operands: Vec<Value>, result: Type) -> Rvalue {
-        let place = (!matches!(abi.result, Pass::Direct(_))).then(|| self.temporary("tmp", result));
+        let place = (!matches!(abi.result, Pass::Direct(_))).then(|| self.temporary("tmp".into(), result));
         if let (Pass::Copy, Some(place)) = (&abi.result, &place) {
             operands.insert(0, place.pointer);
             // The callee only stores its result there, and a small one field by field.
@@ -105,25 +105,29 @@ impl Body<'_, '_> {
             }
         }
         site.prefix = abi.signature.prefix;
-        site.argument_attributes = abi.signature.parameters.into_iter().map(|parameter| parameter.attributes).collect();
+        site.argument_attributes =
+            abi.signature.parameters.iter().map(|parameter| parameter.attributes.clone()).collect();
         let call = self.emit("call", Op::Call(Rc::new(site)), Flags::NONE, abi.signature.result, &operands);
         self.join_access_groups(call, Owner::Anyone);
         let Some(place) = place else { return if result.is_void() { Rvalue::Void } else { Rvalue::Scalar(call) } };
         if let Pass::Pieces(pieces) = &abi.result {
-            let piece = |index| if pieces.len() == 1 { call } else { self.builder().extract_value(call, index) };
-            let values: Vec<Value> = (0..pieces.len() as u32).map(piece).collect();
+            let mut values = Vec::new();
+            for index in 0..pieces.len() as u32 {
+                values.push(if pieces.len() == 1 { call } else { self.builder().extract_value(call, index) });
+            }
             self.store_pieces(&place, pieces, &values);
         }
         self.load(&place)
     }
 
-    /// Calls a function of the compiler's runtime, whose operands all have one type.
-    pub fn call_runtime(&mut self, name: Name, operands: &[Value], operand_type: Type, result: Type) -> Rvalue {
-        let abi = self.unit.abi(result, &alloc::vec![operand_type; operands.len()], None);
+    /// Calls a function of the compiler's runtime, whose four operands all have one type.
+    pub fn call_runtime(&mut self, name: Name, operands: [Value; 4], operand_type: Type, result: Type) -> Rvalue {
+        let abi = self.unit.abi(result, &[operand_type; 4], None);
         if self.unit.context.symbol(&name).is_none() {
-            let attributes = [Attribute::word("nounwind"), Attribute::word("willreturn")].into_iter();
-            let memory = (!matches!(abi.result, Pass::Copy)).then(|| Attribute::parenthesized("memory", "none"));
-            let attributes = attributes.chain(memory).collect();
+            let mut attributes = words(&["nounwind", "willreturn"]);
+            if !matches!(abi.result, Pass::Copy) {
+                attributes.set(Attribute::parenthesized("memory", "none"));
+            }
             self.unit.module.add_declaration(ir::Signature { name: name.clone(), attributes, ..abi.signature.clone() });
         }
         self.invoke(CallSite::new(Callee::Direct(name)), abi, operands.into(), result)

@@ -18,6 +18,14 @@ impl Body<'_, '_> {
         }
     }
 
+    fn parts_of_both(&mut self, [(left, left_type), (right, right_type)]: Operands) -> [(Value, Option<Value>); 2] {
+        [self.parts(left, left_type), self.parts(right, right_type)]
+    }
+
+    fn is_nan(&mut self, value: Value) -> Value {
+        self.builder().named("isnan_cmp").fcmp(FloatPredicate::Uno, value, value)
+    }
+
     fn float(&mut self, op: Ir, left: Value, right: Value) -> Value {
         self.binary(&op.keyword()[1..], op, Flags::NONE, left, right)
     }
@@ -30,7 +38,7 @@ impl Body<'_, '_> {
 
     pub fn complex_arithmetic(&mut self, op: BinaryOp, operands: Operands) -> [Value; 2] {
         let ty = if self.types.as_complex(operands[0].1).is_some() { operands[0].1 } else { operands[1].1 };
-        let [(a, b), (c, d)] = operands.map(|(value, ty)| self.parts(value, ty));
+        let [(a, b), (c, d)] = self.parts_of_both(operands);
         let zero = self.zero(self.types.scalar_of(ty));
         let simple = [Ir::FAdd, Ir::FSub, Ir::FMul, Ir::FDiv][op as usize];
         match (op, b, d) {
@@ -42,8 +50,8 @@ impl Body<'_, '_> {
             (BinaryOp::Mul, Some(b), Some(d)) => self.complex_product([a, b, c, d], ty),
             (_, b, Some(d)) if self.unit.options.fast_math => {
                 let (b, norm) = (b.unwrap_or(zero), self.products(Ir::FAdd, [c, c, d, d]));
-                let parts = [self.products(Ir::FAdd, [a, c, b, d]), self.products(Ir::FSub, [b, c, a, d])];
-                parts.map(|part| self.float(Ir::FDiv, part, norm))
+                let (real, imaginary) = (self.products(Ir::FAdd, [a, c, b, d]), self.products(Ir::FSub, [b, c, a, d]));
+                [self.float(Ir::FDiv, real, norm), self.float(Ir::FDiv, imaginary, norm)]
             }
             (_, b, Some(d)) => self.complex_library("div", [a, b.unwrap_or(zero), c, d], ty),
         }
@@ -54,9 +62,8 @@ impl Body<'_, '_> {
         if self.unit.options.fast_math {
             return plain;
         }
-        let [real_nan, imaginary_nan] =
-            plain.map(|part| self.builder().named("isnan_cmp").fcmp(FloatPredicate::Uno, part, part));
-        let lost = self.builder().binary(Ir::And, real_nan, imaginary_nan);
+        let (real_nan, imaginary_nan) = (self.is_nan(plain[0]), self.is_nan(plain[1]));
+        let lost = self.binary("", Ir::And, Flags::NONE, real_nan, imaginary_nan);
         let (recover, end) =
             (self.function.add_block("complex_mul_libcall"), self.function.add_block("complex_mul_cont"));
         let Some(from) = self.block else { return plain };
@@ -64,7 +71,9 @@ impl Body<'_, '_> {
         self.enter(recover);
         let recovered = self.complex_library("mul", [a, b, c, d], ty);
         self.enter(end);
-        [0, 1].map(|part| self.phi("mul_phi", self.type_of(a), &[(from, plain[part]), (recover, recovered[part])]))
+        let mut join =
+            |part: usize| self.phi("mul_phi", self.type_of(a), &[(from, plain[part]), (recover, recovered[part])]);
+        [join(0), join(1)]
     }
 
     /// Calls `__mulsc3` or one of its relatives.
@@ -76,15 +85,15 @@ impl Body<'_, '_> {
             _ => 't',
         };
         let result =
-            self.call_runtime(format!("__{operation}{letter}c3").into(), &operands, self.types.scalar_of(ty), ty);
+            self.call_runtime(format!("__{operation}{letter}c3").into(), operands, self.types.scalar_of(ty), ty);
         let (real, imaginary) = self.parts(result, ty);
         [real, imaginary.unwrap_or(real)]
     }
 
     pub fn complex_equality(&mut self, op: BinaryOp, operands: Operands) -> Value {
-        let [(a, b), (c, d)] = operands.map(|(value, ty)| self.parts(value, ty));
+        let [(a, b), (c, d)] = self.parts_of_both(operands);
         let real = self.compare_values("cmp.r", op, [a, c], false);
         let imaginary = self.compare_values("cmp.i", op, [b.unwrap_or(a), d.unwrap_or(c)], false);
-        self.builder().binary(if op == BinaryOp::Eq { Ir::And } else { Ir::Or }, real, imaginary)
+        self.binary("", if op == BinaryOp::Eq { Ir::And } else { Ir::Or }, Flags::NONE, real, imaginary)
     }
 }

@@ -20,6 +20,13 @@ impl Body<'_, '_> {
         phi
     }
 
+    /// Notes that `value` comes from the current block, if control arrives there.
+    fn add_edge(&self, edges: &mut Vec<(Block, Value)>, value: Value) {
+        if let Some(block) = self.block {
+            edges.push((block, value));
+        }
+    }
+
     pub fn is_nonzero(&mut self, value: Rvalue, ty: Type) -> Value {
         if let Some(part) = self.types.as_complex(ty) {
             let zero = Rvalue::Complex([self.zero(part); 2]);
@@ -41,7 +48,8 @@ impl Body<'_, '_> {
         let node = &self.program[expr];
         let truth = self.at(node.loc, |this| match node.kind {
             ExprKind::Binary(op, left, right) if op.compares() => {
-                let operands = [left, right].map(|operand| (this.evaluate(operand), this.program[operand].ty));
+                let operands =
+                    [(this.evaluate(left), this.program[left].ty), (this.evaluate(right), this.program[right].ty)];
                 this.compare(op, operands)
             }
             ExprKind::Unary(UnaryOp::Not, operand) => {
@@ -100,10 +108,11 @@ impl Body<'_, '_> {
         let end = self.function.add_block(if is_and { "land.end" } else { "lor.end" });
         self.short_circuit(is_and, leading, end, ["lor.rhs", "land.rhs"]);
         let decided = self.int(ir::Type::BOOL, !is_and);
-        let mut edges: Vec<(Block, Value)> = self.predecessors[end].iter().map(|&block| (block, decided)).collect();
+        let mut edges = Vec::new();
+        self.predecessors[end].iter().for_each(|&block| edges.push((block, decided)));
         if self.block.is_some() {
             let value = self.truth(last[0]);
-            edges.extend(self.block.map(|block| (block, value)));
+            self.add_edge(&mut edges, value);
         }
         self.enter(end);
         self.phi("", ir::Type::BOOL, &edges)
@@ -114,33 +123,30 @@ impl Body<'_, '_> {
             let operands = [self.truth(condition), self.scalar(arms[0]), self.scalar(arms[1])];
             return Rvalue::Scalar(self.emit("cond", Op::Select, Flags::NONE, self.type_of(operands[1]), &operands));
         }
-        let blocks = ["cond.true", "cond.false", "cond.end"].map(|name| self.function.add_block(name));
-        let object = self.types.is_aggregate(ty).then(|| self.temporary("cond.tmp", ty));
-        let mut edges: [Vec<(Block, Value)>; 2] = Default::default();
+        let blocks = self.add_blocks(["cond.true", "cond.false", "cond.end"]);
+        let object = self.types.is_aggregate(ty).then(|| self.temporary("cond.tmp".into(), ty));
+        let (mut edges, mut imaginary_edges) = (Vec::new(), Vec::new());
         self.branch(condition, blocks[0], blocks[1]);
-        for (arm, block) in arms.into_iter().zip(blocks) {
+        for (&arm, &block) in arms.iter().zip(&blocks) {
             self.enter(block);
             if self.block.is_none() {
                 continue;
             }
             let value = self.evaluate(arm);
-            let (first, second) = match &object {
-                Some(object) => {
-                    self.store(object, value);
-                    (None, None)
-                }
-                None if ty.is_void() => (None, None),
-                None if self.types.as_complex(ty).is_some() => {
+            match (&object, self.types.kind(ty)) {
+                (Some(object), _) => drop(self.store(object, value)),
+                (_, Kind::Void) => {}
+                (_, Kind::Complex(_)) => {
                     let (real, imaginary) = self.parts(value, ty);
-                    (Some(real), imaginary.or(Some(real)))
+                    self.add_edge(&mut edges, real);
+                    self.add_edge(&mut imaginary_edges, imaginary.unwrap_or(real));
                 }
-                None => {
+                _ => {
                     let value = self.unwrap(value, ty);
-                    (Some(self.settle(value, ty)), None)
+                    let value = self.settle(value, ty);
+                    self.add_edge(&mut edges, value);
                 }
-            };
-            edges[0].extend(self.block.zip(first));
-            edges[1].extend(self.block.zip(second));
+            }
             self.jump(blocks[2]);
         }
         self.enter(blocks[2]);
@@ -148,8 +154,10 @@ impl Body<'_, '_> {
         match (object, self.types.kind(ty)) {
             (Some(object), _) => Rvalue::Object(Rc::new(object)),
             (_, Kind::Void) => Rvalue::Void,
-            (_, Kind::Complex(_)) => Rvalue::Complex(edges.map(|edges| self.phi("cond", scalar, &edges))),
-            _ => Rvalue::Scalar(self.phi("cond", scalar, &edges[0])),
+            (_, Kind::Complex(_)) => {
+                Rvalue::Complex([self.phi("cond", scalar, &edges), self.phi("cond", scalar, &imaginary_edges)])
+            }
+            _ => Rvalue::Scalar(self.phi("cond", scalar, &edges)),
         }
     }
 }

@@ -42,7 +42,7 @@ impl Body<'_, '_> {
             Kind::Vector(_, lanes) if from.is_real() => {
                 let ty = self.unit.value_type(to);
                 let (empty, zero) = (self.function.poison(ty), self.int(ir::Type::I64, 0));
-                let first = self.builder().named("splat.splatinsert").insert_element(empty, real, zero);
+                let first = self.insert_lane("splat.splatinsert", empty, real, zero);
                 Rvalue::Scalar(self.builder().named("splat.splat").shuffle(first, None, vec![0; lanes as usize]))
             }
             _ => Rvalue::Scalar(self.convert_scalar(real, from, to)),
@@ -62,29 +62,19 @@ impl Body<'_, '_> {
             }
             _ if target.is_pointer() && self.function.as_signed(value) == Some(0) => return self.zero(to),
             _ if target.is_pointer() => {
-                value = self.builder().named("conv").resize(value, ir::Type::int(target_bits), signed);
+                value = self.resize("conv", value, ir::Type::int(target_bits), signed);
                 CastOp::IntToPtr
             }
-            (false, false) => return self.builder().named("conv").resize(value, target, signed),
-            (false, true) => {
-                if signed {
-                    CastOp::SIToFP
-                } else {
-                    CastOp::UIToFP
-                }
-            }
-            (true, false) => {
-                if self.types.is_signed(to) {
-                    CastOp::FPToSI
-                } else {
-                    CastOp::FPToUI
-                }
-            }
+            (false, false) => return self.resize("conv", value, target, signed),
+            (false, true) if signed => CastOp::SIToFP,
+            (false, true) => CastOp::UIToFP,
+            (true, false) if self.types.is_signed(to) => CastOp::FPToSI,
+            (true, false) => CastOp::FPToUI,
             (true, true) if source_bits < target_bits => CastOp::FPExt,
             (true, true) => {
                 // Neither of `half` and `bfloat` holds the other.
                 if source_bits == target_bits {
-                    value = self.builder().cast(CastOp::FPExt, value, source.with_element(ir::Type::FLOAT));
+                    value = self.cast("", CastOp::FPExt, value, source.with_element(ir::Type::FLOAT));
                 }
                 CastOp::FPTrunc
             }

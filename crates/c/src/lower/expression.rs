@@ -47,7 +47,7 @@ impl Body<'_, '_> {
 
     pub fn settle(&mut self, value: Value, ty: Type) -> Value {
         let wanted = self.unit.value_type(ty);
-        if self.type_of(value) == wanted { value } else { self.builder().cast(CastOp::AddrSpaceCast, value, wanted) }
+        if self.type_of(value) == wanted { value } else { self.cast("", CastOp::AddrSpaceCast, value, wanted) }
     }
 
     /// Evaluates `expr` for its effects alone.
@@ -81,18 +81,11 @@ impl Body<'_, '_> {
             ExprKind::Convert(operand) => return self.conversion(operand, ty),
             ExprKind::Reinterpret(operand) => {
                 let (value, ty) = (self.scalar(operand), self.unit.value_type(ty));
-                self.builder().cast(CastOp::BitCast, value, ty)
+                self.cast("", CastOp::BitCast, value, ty)
             }
             ExprKind::Compose(ref parts) => return self.compose(parts, ty),
-            ExprKind::Unary(UnaryOp::Not, _) | ExprKind::Logical(..) => {
-                let name = if let ExprKind::Logical(is_and, _) = self.program[expr].kind {
-                    if is_and { "land.ext" } else { "lor.ext" }
-                } else {
-                    "lnot.ext"
-                };
-                let truth = self.truth(expr);
-                self.builder().named(name).cast(CastOp::ZExt, truth, ir::Type::I32)
-            }
+            ExprKind::Unary(UnaryOp::Not, _) => self.truth_as_int("lnot.ext", expr),
+            ExprKind::Logical(is_and, _) => self.truth_as_int(if is_and { "land.ext" } else { "lor.ext" }, expr),
             ExprKind::Unary(op, operand) => return self.unary(op, operand),
             ExprKind::Binary(..) => return self.chain(expr),
             ExprKind::Conditional(condition, yes, no) => return self.conditional(condition, [yes, no], ty),
@@ -106,6 +99,11 @@ impl Body<'_, '_> {
             ExprKind::Statements(ref statements, value) => return self.statement_expression(statements, value),
             ExprKind::SizeOf(ty) => self.variable_size(ty),
         })
+    }
+
+    fn truth_as_int(&mut self, name: &'static str, expr: ExprId) -> Value {
+        let truth = self.truth(expr);
+        self.cast(name, CastOp::ZExt, truth, ir::Type::I32)
     }
 
     fn read(&mut self, object: ExprId) -> Rvalue {
@@ -123,7 +121,7 @@ impl Body<'_, '_> {
     pub fn variable_size(&mut self, ty: Type) -> Value {
         let element = self.unit.memory_type(ty);
         let bytes = self.int(ir::Type::I64, self.unit.context.alloc_size(element));
-        self.variable_count(ty).map_or(bytes, |count| self.builder().flagged(Flags::NUW).mul(bytes, count))
+        self.variable_count(ty).map_or(bytes, |count| self.binary("", ir::BinaryOp::Mul, Flags::NUW, bytes, count))
     }
 
     fn compose(&mut self, parts: &[ExprId], ty: Type) -> Rvalue {
@@ -131,20 +129,27 @@ impl Body<'_, '_> {
             return Rvalue::Complex([self.scalar(real), self.scalar(imaginary)]);
         }
         let (ty, mut next) = (self.unit.value_type(ty), 0);
-        let values: Vec<Value> = parts.iter().map(|&part| self.scalar(part)).collect();
-        let lane = |&value: &Value| self.function.as_constant(value).filter(|lane| !lane.ty.is_vector()).cloned();
-        if let Some(lanes) = values.iter().map(lane).collect() {
+        let (mut values, mut lanes) = (Vec::new(), Vec::new());
+        for &part in parts {
+            let value = self.scalar(part);
+            values.push(value);
+            if let Some(lane) = self.function.as_constant(value).filter(|lane| !lane.ty.is_vector()) {
+                lanes.push(lane.clone());
+            }
+        }
+        if lanes.len() == values.len() {
             return Rvalue::Scalar(self.function.constant(ir::Constant::elements(ty, lanes)));
         }
         let mut vector = self.function.poison(ty);
-        for value in values {
-            let count = self.type_of(value).lanes.map(|lanes| lanes.min as i32);
-            let index = self.int(ir::Type::I32, next);
-            vector = match count {
-                Some(count) => self.insert_lanes(vector, value, next..next + count),
-                None => self.builder().named("vecinit").insert_element(vector, value, index),
-            };
-            next += count.unwrap_or(1);
+        for &value in &values {
+            let (source, index) = (self.type_of(value).lanes, self.int(ir::Type::I32, next));
+            for from in 0..source.map_or(1, |lanes| lanes.min as i32) {
+                vector = match source {
+                    Some(_) => self.move_lane(vector, next, value, from),
+                    None => self.insert_lane("vecinit", vector, value, index),
+                };
+                next += 1;
+            }
         }
         Rvalue::Scalar(vector)
     }
@@ -157,12 +162,12 @@ impl Body<'_, '_> {
             first = left;
         }
         let mut value = self.evaluate(first);
-        for (node, op, left, right) in spine.into_iter().rev() {
+        while let Some((node, op, left, right)) = spine.pop() {
             let operands = [(value, self.program[left].ty), (self.evaluate(right), self.program[right].ty)];
             self.loc = self.program[node].loc;
             value = if op.compares() {
                 let (truth, ty) = (self.compare(op, operands), self.unit.value_type(self.program[node].ty));
-                Rvalue::Scalar(self.builder().named("conv").resize(truth, ty, ty.is_vector()))
+                Rvalue::Scalar(self.resize("conv", truth, ty, ty.is_vector()))
             } else {
                 self.arithmetic(op, operands)
             };

@@ -4,7 +4,7 @@ use vplay_ir::{self as ir, Flags, Name, Op};
 
 use super::alias::Path;
 use super::body::Body;
-use super::place::{Owner, Part, Place};
+use super::place::{Owner, Place};
 use crate::ast::{Element, Local, LocalId};
 
 /// The most constants that are stored one by one, rather than copied from a table.
@@ -56,7 +56,8 @@ impl Body<'_, '_> {
             let saved = self.stack_call("stacksave", pointer, &[]);
             self.saved_stacks.push(saved);
             let align = self.types.align(local.ty).max(local.align);
-            let array = self.emit(self.name(local.name), Op::Alloca { element, align }, Flags::NONE, pointer, &[count]);
+            let array = self.emit("", Op::Alloca { element, align }, Flags::NONE, pointer, &[count]);
+            self.function[array].name = self.name(local.name);
             let place = Place { owner: Owner::Local(id), ..self.place_at(array, local.ty) };
             self.variables.insert(id, place);
         }
@@ -75,7 +76,7 @@ impl Body<'_, '_> {
         let (bytes, mut zeroed) = (self.int(ir::Type::I64, size), false);
         match self.unit.few_scalars(local.ty) {
             Some(scalars) => {
-                for (offset, ty) in scalars {
+                for &(offset, ty) in &scalars {
                     if !elements.iter().any(|element| (element.offset..end(element)).contains(&offset)) {
                         let part = self.inside(place, offset, ty, Name::default());
                         let zero = self.function.constant(self.unit.null(part.memory));
@@ -101,9 +102,7 @@ impl Body<'_, '_> {
         {
             let (ty, value) = (self.program[element.value].ty, self.evaluate(element.value));
             let mut part = Place { path, ..self.inside(place, element.offset, ty, Name::default()) };
-            if let Some(bits) = element.bits {
-                (part.part, part.memory) = (Part::Bits(bits), ir::Type::int(8 * bits.unit_bytes));
-            }
+            part.narrow_to(element.bits);
             self.store(&part, value);
         }
     }

@@ -3,8 +3,9 @@
 use alloc::format;
 use alloc::vec;
 use alloc::vec::Vec;
-use vplay_ir::{self as ir, Block, Constant, Metadata, Value};
+use vplay_ir::{self as ir, Attachments, Block, Metadata, Name, Value};
 
+use super::alias::integer_operand;
 use super::body::Body;
 use super::place::{Owner, Place};
 use super::statement::Exits;
@@ -24,7 +25,7 @@ impl ParallelLoop {
     fn covers(&self, owner: Owner) -> bool {
         match owner {
             Owner::Anyone => true,
-            Owner::Local(local) => local.0 < self.first_local.0,
+            Owner::Local(local) => local < self.first_local,
             Owner::Private => false,
         }
     }
@@ -32,8 +33,10 @@ impl ParallelLoop {
 
 impl Body<'_, '_> {
     pub fn join_access_groups(&mut self, instruction: Value, owner: Owner) {
-        let covering = self.parallel.iter().filter(|open| open.covers(owner));
-        let mut groups: Vec<Metadata> = covering.map(|open| open.group.clone()).collect();
+        let mut groups = Vec::new();
+        for open in self.parallel.iter().filter(|open| open.covers(owner)) {
+            groups.push(open.group.clone());
+        }
         self.unit.charge(groups.len() / 4, self.loc);
         if let Some(groups) = if groups.len() > 1 { Some(Metadata::tuple(groups)) } else { groups.pop() } {
             self.function[instruction].metadata.set("llvm.access.group", groups);
@@ -69,14 +72,14 @@ impl Body<'_, '_> {
             LoopKind::While => ["while.cond", "while.body", "while.end"],
             LoopKind::Do => ["do.cond", "do.body", "do.end"],
         };
-        let [test, body, end] = names.map(|name| self.function.add_block(name));
+        let [test, body, end] = self.add_blocks(names);
         let next = if looped.step.is_some() { self.function.add_block("for.inc") } else { test };
         let header = if looped.kind == LoopKind::Do { body } else { test };
         self.enter_target(header);
         let entries = self.predecessors[header].len();
         if looped.hints.parallel {
             self.parallel.push(ParallelLoop {
-                group: Metadata::distinct_tuple([]),
+                group: Metadata::distinct_tuple(Vec::new()),
                 first_local: looped.first_local,
                 holds: true,
             });
@@ -95,7 +98,9 @@ impl Body<'_, '_> {
             (_, None) => {}
             (LoopKind::Do, _) => self.test(looped.condition, body, end),
             _ => {
-                looped.step.inspect(|&step| self.discard(step));
+                if let Some(step) = looped.step {
+                    self.discard(step);
+                }
                 self.jump(header);
             }
         }
@@ -103,11 +108,14 @@ impl Body<'_, '_> {
         let parallel = self.parallel.pop_if(|_| looped.hints.parallel).filter(|open| open.holds);
         // C11 lets a loop be assumed to end unless its condition is constant.
         let must_progress = looped.condition.is_some_and(|condition| self.program.constant(condition).is_none());
-        let id = loop_id(&looped.hints, must_progress, parallel.map(|open| open.group));
+        let mut attachments = Attachments::default();
+        if let Some(id) = loop_id(&looped.hints, must_progress, parallel.map(|open| open.group)) {
+            attachments.set("llvm.loop", id);
+        }
         for &latch in &self.predecessors[header][entries..] {
             if let Some(branch) = self.function.terminator(latch) {
                 self.function[branch].origin = self.loc.span.into();
-                self.function[branch].metadata = id.iter().map(|id| ("llvm.loop".into(), id.clone())).collect();
+                self.function[branch].metadata = attachments.clone();
             }
         }
         self.enter(end);
@@ -120,30 +128,39 @@ impl Body<'_, '_> {
     }
 }
 
+/// The `llvm.loop` node, unless it would be empty.
 fn loop_id(hints: &LoopHints, must_progress: bool, group: Option<Metadata>) -> Option<Metadata> {
-    let count = |count: Option<u32>| count.map(|count| Metadata::constant(Constant::int(ir::Type::I32, count.into())));
-    let flag = |flag: Option<bool>| flag.map(|flag| Metadata::constant(Constant::bool(flag)));
+    let mut operands = vec![Metadata::Itself];
+    let mut add = |name: Name, value: Option<Metadata>| {
+        let mut hint = vec![Metadata::String(name)];
+        hint.extend_from_slice(value.as_slice());
+        operands.push(Metadata::tuple(hint));
+    };
+    if must_progress {
+        add("llvm.loop.mustprogress".into(), None);
+    }
+    if let Some(mode) = hints.unroll {
+        add(format!("llvm.loop.unroll.{mode}").into(), None);
+    }
+    if group.is_some() {
+        add("llvm.loop.parallel_accesses".into(), group);
+    }
     let implied =
         hints.width != Some(1) && (hints.width.is_some() || hints.scalable.is_some() || hints.predicate.is_some());
-    let valued = [
-        ("llvm.loop.parallel_accesses", group),
-        ("llvm.loop.vectorize.predicate.enable", flag(hints.predicate)),
-        ("llvm.loop.vectorize.width", count(hints.width)),
-        ("llvm.loop.vectorize.scalable.enable", flag(hints.scalable)),
-        ("llvm.loop.interleave.count", count(hints.interleave)),
-        ("llvm.loop.vectorize.enable", flag(hints.vectorize.or(implied.then_some(true)))),
-        ("llvm.loop.unroll.count", count(hints.unroll_count)),
-        ("llvm.loop.distribute.enable", flag(hints.distribute)),
-        ("vplay.loop.safelen", count(hints.safe_length)),
-    ];
-    let mut operands = vec![Metadata::Itself];
-    let words = [
-        must_progress.then(|| "llvm.loop.mustprogress".into()),
-        hints.unroll.map(|mode| format!("llvm.loop.unroll.{mode}").into()),
-    ];
-    operands.extend(words.into_iter().flatten().map(|word| Metadata::tuple([Metadata::String(word)])));
-    operands.extend(
-        valued.into_iter().filter_map(|(name, value)| Some(Metadata::tuple([Metadata::String(name.into()), value?]))),
-    );
+    let flag = |flag: Option<bool>| flag.map(u32::from);
+    for &(name, bits, value) in &[
+        ("llvm.loop.vectorize.predicate.enable", 1, flag(hints.predicate)),
+        ("llvm.loop.vectorize.width", 32, hints.width),
+        ("llvm.loop.vectorize.scalable.enable", 1, flag(hints.scalable)),
+        ("llvm.loop.interleave.count", 32, hints.interleave),
+        ("llvm.loop.vectorize.enable", 1, flag(hints.vectorize.or(implied.then_some(true)))),
+        ("llvm.loop.unroll.count", 32, hints.unroll_count),
+        ("llvm.loop.distribute.enable", 1, flag(hints.distribute)),
+        ("vplay.loop.safelen", 32, hints.safe_length),
+    ] {
+        if let Some(value) = value {
+            add(name.into(), Some(integer_operand(ir::Type::int(bits), value.into())));
+        }
+    }
     (operands.len() > 1).then(|| Metadata::distinct_tuple(operands))
 }

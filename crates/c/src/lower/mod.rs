@@ -1,4 +1,7 @@
 //! Lowers the checked program to IR, with clang's names for blocks and values.
+//!
+//! A [`Unit`] holds what the whole file shares: types, symbols, globals and alias tags. A [`body::Body`] builds one
+//! function, in which an expression gives a [`place::Place`] or an [`expression::Rvalue`].
 
 mod abi;
 mod access;
@@ -9,22 +12,24 @@ mod builtin;
 mod call;
 mod complex;
 mod condition;
+mod constant;
 mod convert;
 mod expression;
+mod function;
 mod global;
 mod initialize;
 mod loops;
 mod place;
+mod signature;
 mod statement;
 mod types;
 
 use alloc::format;
 use alloc::rc::Rc;
-use alloc::vec;
 use alloc::vec::Vec;
-use vplay_ir::{self as ir, Context, HashMap, Module, Name};
+use vplay_ir::{self as ir, Block, Context, Entity, HashMap, Module, Name, SideTable};
 
-use crate::ast::{GlobalId, Linkage, Program};
+use crate::ast::{GlobalId, LabelId, Linkage, Program};
 use crate::dialect::Dialect;
 use crate::lex::Names;
 use crate::report::{Loc, Report};
@@ -42,12 +47,14 @@ struct Unit<'a> {
     module: Module,
     context: Rc<Context>,
     /// Each record's type, and whether its fields are that type's.
-    records: HashMap<RecordId, (ir::Type, bool)>,
+    records: SideTable<RecordId, Option<(ir::Type, bool)>>,
     aliasing: alias::Nodes,
     /// The name of each global that the output needs.
-    symbols: Vec<Option<Name>>,
+    symbols: SideTable<GlobalId, Option<Name>>,
     /// Those globals, in the order that they were first needed.
     needed: Vec<GlobalId>,
+    /// The block of each label that has been reached or jumped to.
+    labels: SideTable<LabelId, Option<Block>>,
     /// The names in use, each with the last suffix that was tried on it.
     taken: HashMap<Name, u32>,
     /// Instructions and constants so far.
@@ -56,7 +63,6 @@ struct Unit<'a> {
 
 pub fn lower(program: &Program, names: &Names, options: &Options, dialect: Dialect, report: &mut Report) -> Module {
     let context = Context::new(options.target.triple().into(), options.target.data_layout());
-    let external = program.globals.iter().filter(|global| global.linkage == Linkage::External);
     let mut unit = Unit {
         program,
         types: &program.types,
@@ -66,21 +72,24 @@ pub fn lower(program: &Program, names: &Names, options: &Options, dialect: Diale
         report,
         module: Module::new(context.clone()),
         context,
-        records: HashMap::default(),
+        records: SideTable::default(),
         aliasing: alias::Nodes::default(),
-        symbols: vec![None; program.globals.len()],
+        symbols: SideTable::default(),
         needed: Vec::new(),
-        taken: external.map(|global| (Name::new(names.text(global.name)), 0)).collect(),
+        taken: HashMap::default(),
+        labels: SideTable::default(),
         size: 0,
     };
-    for (id, global) in (0..).map(GlobalId).zip(&program.globals) {
-        if global.defined && global.linkage == Linkage::External {
-            unit.symbol(id);
+    for (index, global) in program.globals.iter().enumerate().filter(|(_, global)| global.linkage == Linkage::External)
+    {
+        unit.taken.insert(names.shared(global.name), 0);
+        if global.defined {
+            unit.symbol(GlobalId::new(index));
         }
     }
     for definition in &program.definitions {
         if !unit.report.halted() {
-            let function = body::lower_function(&mut unit, definition);
+            let function = function::lower_function(&mut unit, definition);
             unit.module.add_function(function);
         }
     }
@@ -91,24 +100,25 @@ pub fn lower(program: &Program, names: &Names, options: &Options, dialect: Diale
 impl Unit<'_> {
     /// `wanted`, with a suffix if that is in use.
     fn unique(&mut self, wanted: &str) -> Name {
-        let (base, mut name) = (Name::new(wanted), Name::new(wanted));
-        while self.taken.contains_key(&name) {
-            let suffix = self.taken.entry(base.clone()).or_default();
-            *suffix += 1;
+        let (base, mut suffix) = (Name::new(wanted), self.taken.get(wanted).copied().unwrap_or(0));
+        let mut name = base.clone();
+        while self.taken.contains_key(name.as_str()) {
+            suffix += 1;
             name = format!("{wanted}.{suffix}").into();
         }
         self.taken.insert(name.clone(), 0);
+        self.taken.insert(base, suffix);
         name
     }
 
     /// The name of a global, which is now needed.
     fn symbol(&mut self, id: GlobalId) -> Name {
-        if let Some(name) = &self.symbols[id.0 as usize] {
+        if let Some(name) = &self.symbols[id] {
             return name.clone();
         }
-        let (global, text) = (&self.program[id], self.names.text(self.program[id].name));
-        let name = if global.linkage == Linkage::External { Name::new(text) } else { self.unique(text) };
-        self.symbols[id.0 as usize] = Some(name.clone());
+        let (linkage, wanted) = (self.program[id].linkage, self.names.shared(self.program[id].name));
+        let name = if linkage == Linkage::External { wanted } else { self.unique(&wanted) };
+        self.symbols[id] = Some(name.clone());
         self.needed.push(id);
         name
     }

@@ -40,6 +40,15 @@ pub(super) struct Place {
     pub part: Part,
 }
 
+impl Place {
+    /// Makes it the bit-field, if there is one, whose unit starts here.
+    pub fn narrow_to(&mut self, bits: Option<BitField>) {
+        if let Some(bits) = bits {
+            (self.part, self.memory) = (Part::Bits(bits), ir::Type::int(8 * bits.unit_bytes));
+        }
+    }
+}
+
 /// The alignment that is left `offset` bytes after an address aligned to `align`.
 fn aligned_at(align: u64, offset: u64) -> u64 {
     1 << (align | offset).trailing_zeros()
@@ -56,10 +65,14 @@ impl Body<'_, '_> {
         Place { align: aligned_at(self.types.align(ty), self.types.size(ty)), ..self.place_at(pointer, ty) }
     }
 
-    pub fn temporary(&mut self, name: impl Into<Name>, ty: Type) -> Place {
-        let memory = self.unit.memory_type(ty);
-        let pointer = self.alloca(name.into(), memory, self.types.align(ty).max(8));
+    pub fn private_place(&mut self, pointer: Value, ty: Type) -> Place {
         Place { owner: Owner::Private, ..self.place_at(pointer, ty) }
+    }
+
+    pub fn temporary(&mut self, name: Name, ty: Type) -> Place {
+        let memory = self.unit.memory_type(ty);
+        let pointer = self.alloca(name, memory, self.types.align(ty).max(8));
+        self.private_place(pointer, ty)
     }
 
     /// The object that `expr` designates, or a temporary that holds its value.
@@ -118,7 +131,7 @@ impl Body<'_, '_> {
         if let Rvalue::Object(place) = value {
             return Rc::unwrap_or_clone(place);
         }
-        let place = self.temporary("tmp", ty);
+        let place = self.temporary("tmp".into(), ty);
         self.store(&place, value);
         place
     }
@@ -139,18 +152,18 @@ impl Body<'_, '_> {
     pub fn index(&mut self, name: &'static str, pointer: Value, index: Value, ty: Type) -> (Value, Flags) {
         let (wide, signed) = (self.unit.context.layout.index_type(self.type_of(pointer)), self.types.is_signed(ty));
         let flags = if signed { Flags::INBOUNDS } else { Flags::INBOUNDS | Flags::NUW };
-        (self.builder().named(name).resize(index, wide, signed), flags)
+        (self.resize(name, index, wide, signed), flags)
     }
 
     /// `pointer` advanced by `count` objects of type `ty`.
     pub fn advance(&mut self, name: &'static str, pointer: Value, ty: Type, mut count: Value, flags: Flags) -> Value {
         if let Some(elements) = self.variable_count(ty) {
             let wide = self.type_of(count);
-            let elements = self.builder().resize(elements, wide, false);
-            count = self.builder().flagged(Flags::NSW).mul(count, elements);
+            let elements = self.resize("", elements, wide, false);
+            count = self.binary("", ir::BinaryOp::Mul, Flags::NSW, count, elements);
         }
         let element = self.unit.memory_type(ty);
-        self.builder().named(name).flagged(flags).gep(element, pointer, &[count])
+        self.gep(name.into(), flags, element, pointer, &[count])
     }
 
     /// For an array of variable size, how many of the elements that [`super::Unit::memory_type`] gives it has.
@@ -165,7 +178,7 @@ impl Body<'_, '_> {
                 Length::Fixed(length) => self.int(ir::Type::I64, length),
                 Length::Unknown => self.int(ir::Type::I64, 0),
             };
-            count = Some(count.map_or(length, |count| self.builder().flagged(Flags::NUW).mul(count, length)));
+            count = Some(count.map_or(length, |count| self.binary("", ir::BinaryOp::Mul, Flags::NUW, count, length)));
             ty = element;
         }
         count
@@ -178,7 +191,7 @@ impl Body<'_, '_> {
             self.advance("arrayidx", array.pointer, ty, index, flags)
         } else {
             let zero = self.int(self.type_of(index), 0);
-            self.builder().named("arrayidx").flagged(flags).gep(array.memory, array.pointer, &[zero, index])
+            self.gep("arrayidx".into(), flags, array.memory, array.pointer, &[zero, index])
         };
         let memory = self.unit.memory_type(ty);
         let steps = if self.types.is_variable(ty) { 1 } else { self.function.as_signed(index).unwrap_or(1) as u64 };
@@ -192,7 +205,7 @@ impl Body<'_, '_> {
         let bytes = self.int(self.unit.context.layout.index_type(self.type_of(whole.pointer)), offset);
         let pointer = match offset {
             0 => whole.pointer,
-            _ => self.builder().named(name).flagged(Flags::INBOUNDS | Flags::NUW).offset_pointer(whole.pointer, bytes),
+            _ => self.gep(name, Flags::INBOUNDS | Flags::NUW, ir::Type::I8, whole.pointer, &[bytes]),
         };
         self.located(whole, pointer, offset, ty)
     }
@@ -215,7 +228,7 @@ impl Body<'_, '_> {
         let mut place = if self.unit.record_type(id).1 {
             let indices = [self.int(ir::Type::I32, 0), self.int(ir::Type::I32, index)];
             let flags = Flags::INBOUNDS | Flags::NUW;
-            let pointer = self.builder().named(name).flagged(flags).gep(whole.memory, whole.pointer, &indices);
+            let pointer = self.gep(name, flags, whole.memory, whole.pointer, &indices);
             self.located(whole, pointer, field.offset, field.ty)
         } else {
             self.inside(whole, field.offset, field.ty, name)
@@ -227,9 +240,7 @@ impl Body<'_, '_> {
             Path::Own => Path::Field(id, field.offset),
             Path::Field(outer, offset) => Path::Field(outer, offset + field.offset),
         };
-        if let Some(bits) = field.bits {
-            (place.part, place.memory) = (Part::Bits(bits), ir::Type::int(8 * bits.unit_bytes));
-        }
+        place.narrow_to(field.bits);
         place
     }
 }

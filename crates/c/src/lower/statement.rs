@@ -84,7 +84,7 @@ impl Body<'_, '_> {
             Symbol::EMPTY => if label.is_default { "sw.default" } else { "sw.bb" }.into(),
             name => self.name(name),
         };
-        *self.labels.entry(id).or_insert_with(|| self.function.add_block(name))
+        *self.unit.labels[id].get_or_insert_with(|| self.function.add_block(name))
     }
 
     fn selection(&mut self, arms: &[(ExprId, StmtId)], otherwise: Option<StmtId>) {
@@ -96,9 +96,11 @@ impl Body<'_, '_> {
             self.enter(then);
             self.statement(body);
             self.jump(end);
-            other.inspect(|&other| self.enter(other));
+            if let Some(other) = other {
+                self.enter(other);
+            }
         }
-        otherwise.inspect(|&otherwise| self.statement(otherwise));
+        self.statements(otherwise.as_slice());
         self.enter(end);
     }
 

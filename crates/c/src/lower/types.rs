@@ -1,14 +1,13 @@
-//! The IR types and numbers that stand for C's.
+//! The IR types that stand for C's.
 
 use alloc::format;
 use alloc::vec;
 use alloc::vec::Vec;
-use vplay_ir::{self as ir, Compound, ConstantKind, ElementCount};
+use vplay_ir::{self as ir, Compound, ElementCount};
 
 use super::Unit;
-use crate::ast::Constant;
-use crate::lex::{Real, Symbol};
-use crate::types::{FloatFormat, Kind, Length, RecordId, Type};
+use crate::lex::Symbol;
+use crate::types::{Kind, Length, RecordId, Type};
 
 /// The most scalars that are copied, passed or initialized one by one.
 const FEW_SCALARS: u64 = 16;
@@ -30,7 +29,7 @@ impl Unit<'_> {
             }
             Kind::Complex(part) => {
                 let part = self.memory_type(part);
-                self.context.struct_type(vec![part; 2])
+                self.context.struct_type(vec![part, part])
             }
             Kind::Vector(element, lanes) => self.memory_type(element).vector(ElementCount::fixed(lanes)),
             Kind::Pointer(to) => ir::Type::pointer(self.types.innermost(to).space.into()),
@@ -45,7 +44,7 @@ impl Unit<'_> {
 
     /// A record's type, and whether it has the record's fields. Where LLVM would lay those out differently, it has bytes.
     pub(super) fn record_type(&mut self, id: RecordId) -> (ir::Type, bool) {
-        if let Some(&known) = self.records.get(&id) {
+        if let Some(known) = self.records[id] {
             return known;
         }
         let record = self.types.record(id);
@@ -61,7 +60,7 @@ impl Unit<'_> {
         let tag = if record.name == Symbol::EMPTY { "anon" } else { self.names.text(record.name) };
         let name = self.unique(&format!("{}.{tag}", if record.is_union { "union" } else { "struct" }));
         let ty = self.context.intern(Compound::Struct { name, fields: Some(fields), packed: false });
-        self.records.insert(id, (ty, natural));
+        self.records[id] = Some((ty, natural));
         (ty, natural)
     }
 
@@ -98,28 +97,5 @@ impl Unit<'_> {
             _ => return visit(offset, ty),
         };
         (0..count).for_each(|index| self.visit_scalars(element, offset + index * self.types.size(element), visit));
-    }
-
-    /// A number of C's type `ty` as a constant of the IR type `as_type`.
-    pub(super) fn number(&self, value: Constant, ty: Type, as_type: ir::Type) -> ir::Constant {
-        let format = ty.as_float().map_or(FloatFormat::Double, |kind| self.types.format(kind));
-        let (exponent_bits, fraction_bits) = (format.exponent_bits(), format.fraction_bits());
-        let infinity = ((1u128 << exponent_bits) - 1) << fraction_bits;
-        let (negative, mut bits) = match value {
-            Constant::Int(value) => return ir::Constant::int(as_type, value),
-            Constant::Float(value) if value.is_nan() => (value.is_sign_negative(), infinity | 1 << (fraction_bits - 1)),
-            Constant::Float(value) if value.is_infinite() => (value < 0.0, infinity),
-            Constant::Float(value) => {
-                (value.is_sign_negative(), Real::from_f64(value).to_bits(exponent_bits, fraction_bits))
-            }
-            Constant::Wide(negative, magnitude) => (negative, magnitude.to_bits(exponent_bits, fraction_bits)),
-        };
-        let exponent = bits >> fraction_bits;
-        bits |= u128::from(negative) << (exponent_bits + fraction_bits);
-        if format == FloatFormat::X87 {
-            // This format spells out the leading bit.
-            bits = (bits >> 63) << 64 | u128::from(exponent != 0) << 63 | bits & ((1 << 63) - 1);
-        }
-        ir::Constant { ty: as_type, kind: ConstantKind::Float(bits) }
     }
 }

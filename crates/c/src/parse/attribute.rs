@@ -9,7 +9,6 @@ use crate::platform::{CONSTANT_SPACE, GLOBAL_SPACE, LOCAL_SPACE, PRIVATE_SPACE};
 use crate::report::Loc;
 use crate::types::{Kind, Qualifiers, Type};
 
-/// The largest alignment, and the most bytes in a vector.
 const LARGEST_ALIGN: i128 = 1 << 28;
 const MOST_LANES: u64 = 256;
 
@@ -65,7 +64,7 @@ const REFUSED: &str = "cleanup mode constructor destructor alias ifunc weakref o
     ms_abi ms_struct regparm matrix_type scalar_storage_order musttail returns_twice arm_sve_vector_bits";
 
 fn listed(list: &str, name: &str) -> bool {
-    list.split_ascii_whitespace().any(|known| known == name)
+    list.split(' ').any(|known| known == name)
 }
 
 /// What `__has_attribute` answers.
@@ -83,18 +82,26 @@ impl Parser<'_> {
     /// Reads any attributes that stand here.
     pub(super) fn attributes(&mut self, into: &mut Decoration) -> Parsed<()> {
         while self.at_attribute() {
-            let (opens, closes, close) = match self.next().kind {
-                Tok::Attribute => (&[Tok::LParen; 2][..], 2, Tok::RParen),
-                Tok::Declspec => (&[Tok::LParen][..], 1, Tok::RParen),
-                _ => (&[Tok::LBracket][..], 2, Tok::RBracket),
+            // The first `[` of `[[` stands where the others have their keyword.
+            let (open, close, opens, closes) = match self.next().kind {
+                Tok::Attribute => (Tok::LParen, Tok::RParen, 2, 2),
+                Tok::Declspec => (Tok::LParen, Tok::RParen, 1, 1),
+                _ => (Tok::LBracket, Tok::RBracket, 1, 2),
             };
-            opens.iter().try_for_each(|&open| self.expect(open))?;
+            self.expect_times(open, opens)?;
             while self.peek() != close {
                 if !self.eat(Tok::Comma) {
                     self.attribute(into)?;
                 }
             }
-            (0..closes).try_for_each(|_| self.expect(close))?;
+            self.expect_times(close, closes)?;
+        }
+        Ok(())
+    }
+
+    fn expect_times(&mut self, kind: Tok, times: u32) -> Parsed<()> {
+        for _ in 0..times {
+            self.expect(kind)?;
         }
         Ok(())
     }
@@ -128,15 +135,15 @@ impl Parser<'_> {
         let has_arguments = self.peek() == Tok::LParen;
         match name {
             "aligned" | "align" => {
-                let align = if has_arguments { self.attribute_numbers::<1>()?[0] } else { 16 };
+                let align = if has_arguments { self.attribute_numbers(1)?[0] } else { 16 };
                 self.request_alignment(into, align.into(), self.since(token.loc));
             }
             "packed" => into.packed = true,
             "may_alias" => into.qualifiers |= Qualifiers::MAY_ALIAS,
-            "vector_size" => into.vector = Some(VectorSize::Bytes(self.attribute_numbers::<1>()?[0].into())),
-            "ext_vector_type" => into.vector = Some(VectorSize::Lanes(self.attribute_numbers::<1>()?[0].into())),
-            "address_space" => match self.attribute_numbers()? {
-                [space @ ..=6] => into.space = space as u8,
+            "vector_size" => into.vector = Some(VectorSize::Bytes(self.attribute_numbers(1)?[0].into())),
+            "ext_vector_type" => into.vector = Some(VectorSize::Lanes(self.attribute_numbers(1)?[0].into())),
+            "address_space" => match self.attribute_numbers(1)?[0] {
+                space @ ..=6 => into.space = space as u8,
                 _ => return self.unsupported(self.since(token.loc), "address spaces above 6"),
             },
             "opencl_global" => into.space = platform.space(GLOBAL_SPACE),
@@ -147,14 +154,18 @@ impl Parser<'_> {
                 into.qualifiers |= Qualifiers::CONST;
             }
             "opencl_unroll_hint" => {
-                let count = if has_arguments { Some(self.attribute_numbers::<1>()?[0]) } else { None };
+                let count = if has_arguments { Some(self.attribute_numbers(1)?[0]) } else { None };
                 self.hint_unrolling(count);
             }
             "reqd_work_group_size" => {
-                let size = self.attribute_numbers::<3>()?.into_iter().fold(1, u32::saturating_mul);
+                let [x, y, z] = self.attribute_numbers(3)?;
+                let size = x.saturating_mul(y).saturating_mul(z);
                 into.group_size = Some((size, size));
             }
-            "amdgpu_flat_work_group_size" => into.group_size = Some(self.attribute_numbers::<2>()?.into()),
+            "amdgpu_flat_work_group_size" => {
+                let [least, most, _] = self.attribute_numbers(2)?;
+                into.group_size = Some((least, most));
+            }
             _ if listed(REFUSED, name) => return self.unsupported(token.loc, &format!("the attribute `{name}`")),
             _ => {
                 match TRAITS.iter().find(|(known, _)| *known == name) {
@@ -172,9 +183,10 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn attribute_numbers<const N: usize>(&mut self) -> Parsed<[u32; N]> {
-        let mut numbers = [0; N];
-        for (index, number) in numbers.iter_mut().enumerate() {
+    /// Reads `count` arguments, of at most three.
+    fn attribute_numbers(&mut self, count: usize) -> Parsed<[u32; 3]> {
+        let mut numbers = [0; 3];
+        for (index, number) in numbers[..count].iter_mut().enumerate() {
             self.expect(if index == 0 { Tok::LParen } else { Tok::Comma })?;
             *number = self.count("an attribute's argument")?;
         }
@@ -205,13 +217,8 @@ impl Parser<'_> {
             None => return element,
             _ if !element.is_real() || element.is(Type::BOOL) || bytes > 8 => 0,
             Some(VectorSize::Lanes(lanes)) => lanes,
-            Some(VectorSize::Bytes(total)) => {
-                if total.is_multiple_of(bytes) {
-                    total / bytes
-                } else {
-                    0
-                }
-            }
+            Some(VectorSize::Bytes(total)) if total.is_multiple_of(bytes) => total / bytes,
+            Some(VectorSize::Bytes(_)) => 0,
         };
         if !(1..=MOST_LANES).contains(&lanes) {
             self.check.mistyped(loc, "there is no vector of {} with this size", &[element]);

@@ -122,7 +122,8 @@ impl Parser<'_> {
         if is_default && switch.default.replace(id).is_some() {
             self.check.report.error("redefinition", loc, "this `switch` already has a `default`");
         }
-        for value in first.zip(last).into_iter().flat_map(|(first, last)| first..=last) {
+        let (Some(first), Some(last)) = (first, last) else { return Ok(id) };
+        for value in first..=last {
             let value = fold::wrap(self.check.types(), value, switch.ty);
             if let Some(earlier) = switch.places.insert(value, loc) {
                 let message = format!("this `switch` already has a case for {value}");

@@ -7,7 +7,7 @@ use super::attribute::Decoration;
 use super::declarator::Parameters;
 use super::specifier::Specifiers;
 use super::{Parsed, Parser};
-use crate::ast::{Definition, Element, ExprId, GlobalId, StmtId, StmtKind, Traits};
+use crate::ast::{Definition, Element, ExprId, GlobalId, Local, StmtId, StmtKind, Traits};
 use crate::check::{Declared, Meaning, Storage};
 use crate::lex::{Symbol, Tok};
 use crate::report::Loc;
@@ -81,9 +81,8 @@ impl Parser<'_> {
         let (storage, loc) = (specifiers.storage, name.loc);
         let mut declared = Declared { name: name.symbol, ty: declarator.ty, loc, storage, traits, align };
         let has_lengths = !self.lengths.is_empty();
-        for length in core::mem::take(&mut self.lengths) {
-            out.push(self.add(StmtKind::Expr(length), loc));
-        }
+        let lengths = core::mem::take(&mut self.lengths);
+        self.add_effects(&lengths, loc, out);
         let inferred = if specifiers.inferred { Some(self.infer(&mut declared, specifiers)?) } else { None };
         let has_body = is_first && self.peek() == Tok::LBrace && storage != Storage::Typedef;
         let parameters = declarator.parameters.filter(|_| has_body);
@@ -131,6 +130,12 @@ impl Parser<'_> {
         Ok(true)
     }
 
+    fn add_effects(&mut self, effects: &[ExprId], loc: Loc, out: &mut Vec<StmtId>) {
+        for &effect in effects {
+            out.push(self.add(StmtKind::Expr(effect), loc));
+        }
+    }
+
     /// Reads the initializer of an `auto` variable, and gives the variable its type.
     fn infer(&mut self, declared: &mut Declared, specifiers: &Specifiers) -> Parsed<ExprId> {
         if self.peek() == Tok::Colon {
@@ -161,10 +166,11 @@ impl Parser<'_> {
             self.check.require_complete(result, name);
         }
         let float_mode = self.float_mode;
-        let mut body: Vec<StmtId> = parameters.lengths.iter().map(|&set| self.add(StmtKind::Expr(set), name)).collect();
+        let mut body = Vec::new();
+        self.add_effects(&parameters.lengths, name, &mut body);
         let parsed = self.scoped(|this| {
             for &local in &parameters.locals {
-                let crate::ast::Local { name, ty, loc, .. } = this.check.program[local];
+                let Local { name, ty, loc, .. } = this.check.program[local];
                 this.check.require_complete(ty, loc);
                 if this.check.types().pointee(ty).is_some_and(|to| this.has_starred_length(to)) {
                     this.check.report.error("syntax", loc, "`[*]` is allowed only in a prototype");

@@ -8,6 +8,7 @@ use super::{Nest, Parsed, Parser};
 use crate::ast::{ExprId, ExprKind, LocalId, Traits};
 use crate::check::{Meaning, Storage};
 use crate::lex::{Symbol, Tok, Token};
+use crate::limits;
 use crate::report::Loc;
 use crate::types::{Kind, Length, Qualifiers, Signature, Type};
 
@@ -81,7 +82,7 @@ impl Parser<'_> {
             result.decoration.traits = (result.decoration.traits - Traits::LOCAL) | decoration.traits;
             result.decoration.align = result.decoration.align.max(decoration.align);
             steps.push(Derivation::Pointer(decoration, loc));
-            if steps.len() > crate::limits::NESTING as usize {
+            if steps.len() > limits::NESTING as usize {
                 self.check.report.too_deep(loc);
             }
         }
@@ -200,13 +201,11 @@ impl Parser<'_> {
                 if !valid {
                     self.check.mistyped(loc, "a function cannot return {}", &[ty]);
                 }
+                let mut types = Vec::new();
+                parameters.locals.iter().for_each(|&local| types.push(self.check.program[local].ty.unqualified()));
                 let signature = Signature {
                     result: if valid { ty.unqualified() } else { Type::ERROR },
-                    parameters: parameters
-                        .locals
-                        .iter()
-                        .map(|&local| self.check.program[local].ty.unqualified())
-                        .collect(),
+                    parameters: types.into(),
                     variadic: parameters.variadic,
                     prototyped: parameters.prototyped,
                 };

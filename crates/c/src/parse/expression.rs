@@ -1,5 +1,6 @@
 //! Expressions.
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -43,7 +44,7 @@ impl<'a> Parser<'a> {
     pub(super) fn count(&mut self, what: &str) -> Parsed<u32> {
         let start = self.here();
         let value = self.integer_constant(what)?.ok_or(Stop)?;
-        u32::try_from(value).or_else(|_| self.fail(self.since(start), alloc::format!("{what} is out of range")))
+        u32::try_from(value).or_else(|_| self.fail(self.since(start), format!("{what} is out of range")))
     }
 
     fn conditional(&mut self) -> Parsed<ExprId> {
@@ -263,7 +264,8 @@ impl<'a> Parser<'a> {
             return self.expected("a string");
         }
         let strings = self.strings();
-        let bytes: Vec<u8> = self.check.decode(strings).1.into_iter().map(|unit| unit as u8).collect();
+        let mut bytes = Vec::new();
+        self.check.decode(strings).1.iter().for_each(|&unit| bytes.push(unit as u8));
         Ok(String::from_utf8_lossy(&bytes).into())
     }
 }

@@ -104,9 +104,8 @@ impl Parser<'_> {
             Some((unit, length)) => (Some(unit), length != Length::Unknown),
             None => (None, false),
         };
-        for Element { offset, bits, value: inner } in
-            self.check.program[literal].initializer.clone().unwrap_or_default()
-        {
+        let contents = self.check.program[literal].initializer.clone().unwrap_or_default();
+        for &Element { offset, bits, value: inner } in &contents {
             if bounded && offset >= self.check.types().size(part.ty) {
                 self.check.report.warning("excess-initializer", self.check.loc(value), "this string is cut short");
                 break;

@@ -14,6 +14,7 @@ mod statement;
 mod tagged;
 
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::ast::{ExprId, FloatMode, LoopHints, Program};
@@ -26,7 +27,7 @@ use control::Flow;
 pub use special::is_special_form;
 
 /// A syntax error has been reported, and the caller should find a place to go on from.
-pub struct Stop;
+struct Stop;
 
 type Parsed<T> = Result<T, Stop>;
 
@@ -120,7 +121,7 @@ impl Parser<'_> {
         token.text(self.check.names)
     }
 
-    fn fail<T>(&mut self, loc: Loc, message: impl Into<alloc::string::String>) -> Parsed<T> {
+    fn fail<T>(&mut self, loc: Loc, message: impl Into<String>) -> Parsed<T> {
         self.check.report.error("syntax", loc, message);
         Err(Stop)
     }
@@ -131,6 +132,11 @@ impl Parser<'_> {
     }
 
     fn expected<T>(&mut self, what: &str) -> Parsed<T> {
+        self.report_expected(what);
+        Err(Stop)
+    }
+
+    fn report_expected(&mut self, what: &str) {
         let token = self.token(0);
         let found = match token.kind {
             Tok::End => "the end of the file".into(),
@@ -139,7 +145,7 @@ impl Parser<'_> {
             Tok::Str => "a string".into(),
             _ => format!("`{}`", self.text(token)),
         };
-        self.fail(token.loc, format!("expected {what}, but found {found}"))
+        self.check.report.error("syntax", token.loc, format!("expected {what}, but found {found}"));
     }
 
     fn expect(&mut self, kind: Tok) -> Parsed<()> {
@@ -161,14 +167,19 @@ impl Parser<'_> {
 
     /// Runs `read` one level deeper.
     fn nested<T>(&mut self, nest: Nest, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.deepen(nest)?;
+        let result = read(self);
+        self.depths[nest as usize] -= 1;
+        result
+    }
+
+    fn deepen(&mut self, nest: Nest) -> Parsed<()> {
         if self.depths[nest as usize] >= limits::NESTING {
             self.check.report.too_deep(self.here());
             return Err(Stop);
         }
         self.depths[nest as usize] += 1;
-        let result = read(self);
-        self.depths[nest as usize] -= 1;
-        result
+        Ok(())
     }
 
     /// Runs `read` in a scope of its own.

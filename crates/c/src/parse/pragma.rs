@@ -1,11 +1,11 @@
 //! The pragmas that the preprocessor passes on: loop hints, floating-point modes and `pack`.
 
 use alloc::format;
-use alloc::rc::Rc;
+use vplay_ir::Name;
 
 use super::{Parsed, Parser};
 use crate::ast::{Contraction, FloatMode};
-use crate::lex::Tok;
+use crate::lex::{Tok, Token};
 use crate::report::Loc;
 
 /// The OpenMP directives that make the iterations of a `simd` loop around them depend on each other.
@@ -24,7 +24,7 @@ impl Parser<'_> {
                 self.count("an unroll count").map(|count| self.hint_unrolling(Some(count)))
             }
             "unroll" | "nounroll" => {
-                self.hint_unrolling((&*name == "nounroll").then_some(1));
+                self.hint_unrolling((name == "nounroll").then_some(1));
                 Ok(())
             }
             "fp" => self.clang_fp(),
@@ -47,7 +47,7 @@ impl Parser<'_> {
         Ok((self.float_mode != before).then_some(self.float_mode))
     }
 
-    fn word(&mut self) -> Parsed<Rc<str>> {
+    fn word(&mut self) -> Parsed<Name> {
         if !self.peek().is_word() {
             return self.expected("a word");
         }
@@ -135,7 +135,7 @@ impl Parser<'_> {
         let declares = self.text(self.token(0)) == "declare";
         while self.peek().is_word() {
             let clause = self.word()?;
-            simd |= &*clause == "simd" && !declares;
+            simd |= clause == "simd" && !declares;
             if ORDERING_WORDS.contains(&&*clause) {
                 self.flow.orderings += 1;
                 simd = false;
@@ -144,16 +144,15 @@ impl Parser<'_> {
             if matches!(&*clause, "safelen" | "simdlen") && simd {
                 self.expect(Tok::LParen)?;
                 let count = Some(self.positive()?);
-                *(if &*clause == "safelen" { &mut self.hints.safe_length } else { &mut length }) = count;
+                *(if clause == "safelen" { &mut self.hints.safe_length } else { &mut length }) = count;
                 self.expect(Tok::RParen)?;
             } else if self.peek() == Tok::LParen {
                 // Without their private copies, these clauses leave the iterations sharing memory.
                 let start = self.at;
                 self.skip_brackets();
-                let is_shared =
-                    |token: &crate::lex::Token| self.check.names_memory(token.symbol) || token.kind == Tok::LBracket;
+                let is_shared = |token: &Token| self.check.names_memory(token.symbol) || token.kind == Tok::LBracket;
                 let copies = matches!(&*clause, "reduction" | "private" | "firstprivate" | "lastprivate" | "linear");
-                independent &= !(&*clause == "if" || copies && self.tokens[start..self.at].iter().any(is_shared));
+                independent &= !(clause == "if" || copies && self.tokens[start..self.at].iter().any(is_shared));
             }
             self.eat(Tok::Comma);
         }
@@ -191,7 +190,9 @@ impl Parser<'_> {
         if self.peek() == Tok::Ident {
             let (pushes, current) = (self.choice(&["pop", "push"])? == 1, self.packs[self.packs.len() - 1]);
             self.packs.truncate((self.packs.len() - usize::from(!pushes)).max(1));
-            self.packs.extend(pushes.then_some(current));
+            if pushes {
+                self.packs.push(current);
+            }
             pack = self.packs[self.packs.len() - 1];
             self.eat(Tok::Comma);
         }

@@ -9,7 +9,7 @@ use crate::ast::{ExprId, ExprKind};
 use crate::dialect::Dialect;
 use crate::lex::{Tok, Token};
 use crate::report::Loc;
-use crate::types::Type;
+use crate::types::{IntKind, Type};
 
 pub fn is_special_form(name: &str) -> bool {
     let forms = ["offsetof", "types_compatible_p", "choose_expr", "bit_cast", "convertvector"];
@@ -58,7 +58,7 @@ impl Parser<'_> {
         let target = name.strip_prefix("as_").or_else(|| name.strip_prefix("convert_"));
         let ty = match target.filter(|_| self.check.dialect == Dialect::OpenCl)? {
             "char" => Type::CHAR,
-            "short" => Type::int(crate::types::IntKind::Short),
+            "short" => Type::int(IntKind::Short),
             "int" => Type::INT,
             "long" => Type::LONG,
             "float" => Type::FLOAT,

@@ -41,7 +41,7 @@ impl Parser<'_> {
 
     /// Whether an undeclared name stands where only a type's can.
     fn is_unknown_type(&self, ahead: usize) -> bool {
-        let [name, second, third] = [0, 1, 2].map(|step| self.token(ahead + step));
+        let (name, second, third) = (self.token(ahead), self.token(ahead + 1), self.token(ahead + 2));
         name.kind == Tok::Ident
             && self.check.scopes.meaning(name.symbol).is_none()
             && match second.kind {
@@ -92,7 +92,7 @@ impl Parser<'_> {
                 }
                 Tok::Ident if !has_type => match self.named_type(token) {
                     Some(ty) => named = Some(ty),
-                    None if self.token(1).kind == Tok::Assign || (self.token(1).kind == Tok::LParen) => break,
+                    None if matches!(self.token(1).kind, Tok::Assign | Tok::LParen) => break,
                     None => {
                         self.check.undeclared(token.symbol, token.loc, true);
                         named = Some(Type::ERROR);
@@ -133,12 +133,17 @@ impl Parser<'_> {
     }
 
     fn keyword_type(&mut self, keywords: &[Tok], loc: Loc) -> Type {
-        let count = |wanted: Tok| keywords.iter().filter(|&&keyword| keyword == wanted).count();
-        let (signs, longs, complex) =
-            (count(Tok::Signed) + count(Tok::Unsigned), count(Tok::Long), count(Tok::Complex));
-        let modifies = |keyword: &Tok| matches!(keyword, Tok::Signed | Tok::Unsigned | Tok::Long | Tok::Complex);
-        let bases: Vec<Tok> = keywords.iter().copied().filter(|keyword| !modifies(keyword)).collect();
-        let int = |kind: IntKind| Type::int(if count(Tok::Unsigned) > 0 { kind.unsigned() } else { kind });
+        let (mut bases, mut signs, mut longs, mut complex) = (Vec::new(), 0, 0, false);
+        for &keyword in keywords {
+            match keyword {
+                Tok::Signed | Tok::Unsigned => signs += 1,
+                Tok::Long => longs += 1,
+                Tok::Complex => complex = true,
+                base => bases.push(base),
+            }
+        }
+        let unsigned = keywords.contains(&Tok::Unsigned);
+        let int = |kind: IntKind| Type::int(if unsigned { kind.unsigned() } else { kind });
         let ty = match (&bases[..], longs, signs) {
             ([Tok::Void], 0, 0) => Type::VOID,
             ([Tok::Bool], 0, 0) => Type::BOOL,
@@ -160,7 +165,7 @@ impl Parser<'_> {
             }
         };
         match ty.as_float() {
-            _ if complex == 0 => ty,
+            _ if !complex => ty,
             Some(FloatKind::Float | FloatKind::Double | FloatKind::LongDouble) => {
                 self.check.types_mut().derive(Kind::Complex(ty))
             }

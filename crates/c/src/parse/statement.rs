@@ -2,9 +2,10 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use vplay_ir::Entity;
 
 use super::attribute::Decoration;
-use super::{Nest, Parsed, Parser};
+use super::{Nest, Parsed, Parser, Stop};
 use crate::ast::{ExprId, ExprKind, LocalId, Loop, LoopHints, LoopKind, Stmt, StmtId, StmtKind};
 use crate::lex::Tok;
 use crate::report::Loc;
@@ -17,7 +18,9 @@ impl Parser<'_> {
         let labelled = match &kind {
             StmtKind::Label(_) => true,
             StmtKind::Block(statements) => statements.iter().any(inside),
-            StmtKind::If(arms, otherwise) => arms.iter().map(|(_, body)| body).chain(otherwise).any(inside),
+            StmtKind::If(arms, otherwise) => {
+                arms.iter().any(|(_, body)| inside(body)) || otherwise.as_ref().is_some_and(inside)
+            }
             StmtKind::Loop(looped) => inside(&looped.body),
             StmtKind::Switch(switch) => inside(&switch.body),
             _ => false,
@@ -39,7 +42,7 @@ impl Parser<'_> {
         match self.eat(Tok::RBrace) {
             true => Ok(()),
             // One message is enough, however many blocks are open.
-            false if self.depths[Nest::Statement as usize] > 0 => Err(super::Stop),
+            false if self.depths[Nest::Statement as usize] > 0 => Err(Stop),
             false => self.fail(open, "this `{` has no matching `}`"),
         }
     }
@@ -54,7 +57,11 @@ impl Parser<'_> {
             self.attributes(&mut decoration)?;
             match (self.peek(), self.token(1).kind) {
                 (Tok::Case | Tok::Default, _) | (Tok::Ident, Tok::Colon) => out.push(self.label()?),
-                (Tok::Pragma, _) => out.extend(self.pragma()?.map(|mode| self.add(StmtKind::FloatMode(mode), start))),
+                (Tok::Pragma, _) => {
+                    if let Some(mode) = self.pragma()? {
+                        out.push(self.add(StmtKind::FloatMode(mode), start));
+                    }
+                }
                 (Tok::Extension, _) => drop(self.next()),
                 _ => break,
             }
@@ -140,7 +147,7 @@ impl Parser<'_> {
     }
 
     fn next_local(&self) -> LocalId {
-        LocalId(self.check.program.locals.len() as u32)
+        LocalId::new(self.check.program.locals.len())
     }
 
     fn while_loop(&mut self, hints: LoopHints) -> Parsed<StmtKind> {

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use super::attribute::Decoration;
-use super::{Parsed, Parser};
+use super::{Parsed, Parser, Stop};
 use crate::check::Meaning;
 use crate::lex::{Symbol, Tok, Token};
 use crate::report::Loc;
@@ -128,7 +128,7 @@ impl Parser<'_> {
             Some(bits) => self.fail(loc, format!("this bit-field's width must be from 1 to {bits}")),
             None => {
                 self.check.mistyped(loc, "a bit-field cannot have the type {}", &[ty]);
-                Err(super::Stop)
+                Err(Stop)
             }
         }
     }
@@ -152,11 +152,14 @@ impl Parser<'_> {
         }
         let enumerators = self.enumerators(fixed)?;
         self.attributes(&mut decoration)?;
-        let values = || enumerators.iter().map(|&(_, value)| value);
-        let (least, most) = (values().min().unwrap_or(0), values().max().unwrap_or(0));
+        // Starting from 0 changes neither the width nor the sign that the values need.
+        let (mut least, mut most) = (0, 0);
+        for &(_, value) in &enumerators {
+            (least, most) = (value.min(least), value.max(most));
+        }
         let ty = fixed.unwrap_or(smallest_type(least, most, decoration.packed));
         if fixed.is_none() && !(fits_int(least) && fits_int(most)) {
-            for (name, value) in enumerators {
+            for &(name, value) in &enumerators {
                 self.check.scopes.bind(name.symbol, false, Meaning::Enumerator(value, ty), name.loc);
             }
         }

@@ -2,9 +2,8 @@
 
 use alloc::format;
 use alloc::rc::Rc;
-use alloc::string::String;
 use alloc::vec::Vec;
-use vplay_ir::HashMap;
+use vplay_ir::{Entity, HashMap};
 
 use super::expand::Macro;
 use super::{Meaning, Preprocessor, headers};
@@ -20,17 +19,17 @@ pub(super) struct Conditional {
     seen_else: bool,
 }
 
-/// The first words of the pragmas that the parser reads.
-const PRAGMAS: [&[&str]; 9] = [
-    &["clang", "loop"],
-    &["clang", "fp"],
-    &["omp"],
-    &["unroll"],
-    &["nounroll"],
-    &["pack"],
-    &["STDC", "FP_CONTRACT"],
-    &["GCC", "unroll"],
-    &["GCC", "ivdep"],
+/// The pragmas that the parser reads, by their first word and any second one.
+const PRAGMAS: &[(&str, &str)] = &[
+    ("clang", "loop"),
+    ("clang", "fp"),
+    ("omp", ""),
+    ("unroll", ""),
+    ("nounroll", ""),
+    ("pack", ""),
+    ("STDC", "FP_CONTRACT"),
+    ("GCC", "unroll"),
+    ("GCC", "ivdep"),
 ];
 
 impl<'a> Preprocessor<'a> {
@@ -40,7 +39,12 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn line_tokens(&mut self, loc: Loc) -> Vec<Token> {
-        let tokens: Vec<Token> = core::iter::from_fn(|| self.line_token()).take(limits::TOKENS).collect();
+        let mut tokens = Vec::new();
+        while tokens.len() < limits::TOKENS
+            && let Some(token) = self.line_token()
+        {
+            tokens.push(token);
+        }
         self.charge(tokens.len(), 0, loc);
         if tokens.len() == limits::TOKENS {
             self.report.refuse(loc, format!("this line is longer than the limit of {} tokens", limits::TOKENS));
@@ -60,7 +64,7 @@ impl<'a> Preprocessor<'a> {
             "define" => self.define(loc),
             "undef" => {
                 if let Some(name) = self.macro_name(loc) {
-                    self.definition(name.symbol).meaning = None;
+                    self.definitions[name.symbol].meaning = None;
                 }
                 self.rest_of_line();
             }
@@ -179,23 +183,25 @@ impl<'a> Preprocessor<'a> {
                 return self.report.error("preprocessor", body[at].loc, "`#` must be followed by a macro parameter");
             }
         }
-        if let Some(paste) = [body.first(), body.last()].into_iter().flatten().find(|end| end.kind == Tok::HashHash) {
+        let is_paste = |token: &&Token| token.kind == Tok::HashHash;
+        if let Some(paste) = body.first().filter(is_paste).or(body.last().filter(is_paste)) {
             return self.report.error("preprocessor", paste.loc, "`##` cannot be at either end of a macro");
         }
         definition.body = body;
-        if let Some(Meaning::Macro(earlier)) = self.definition(name.symbol).meaning.clone() {
+        if let Some(Meaning::Macro(earlier)) = self.definitions[name.symbol].meaning.clone() {
             // A header gives way to the user's own definition of one of its names.
             if !self.files.last().is_some_and(Scanner::is_placed) && !earlier.loc.span.is_none() {
                 return;
             }
-            let spelling = |token: &Token| (token.kind, token.symbol);
-            let same = earlier.body.iter().map(spelling).eq(definition.body.iter().map(spelling));
+            let alike = |(old, new): (&Token, &Token)| old.kind == new.kind && old.symbol == new.symbol;
+            let same =
+                earlier.body.len() == definition.body.len() && earlier.body.iter().zip(&definition.body).all(alike);
             if !same && !earlier.loc.span.is_none() {
                 let message = format!("the macro `{}` is redefined", name.text(self.names));
                 self.report.warning("macro-redefined", name.loc, message);
             }
         }
-        self.definition(name.symbol).meaning = Some(Meaning::Macro(Rc::new(definition)));
+        self.definitions[name.symbol].meaning = Some(Meaning::Macro(Rc::new(definition)));
     }
 
     /// Takes the parameter list off the front of `tokens`, and marks the parameters in the rest.
@@ -216,10 +222,10 @@ impl<'a> Preprocessor<'a> {
             definition.variadic = variadic;
         }
         definition.parameters = Some(indices.len());
-        tokens.drain(..=close);
+        *tokens = tokens[close + 1..].into();
         for token in tokens.iter_mut().filter(|token| token.kind == Tok::Ident) {
             if let Some(&index) = indices.get(&token.symbol) {
-                (token.kind, token.symbol) = (Tok::Parameter, Symbol(index));
+                (token.kind, token.symbol) = (Tok::Parameter, Symbol::new(index as usize));
             }
         }
         Ok(())
@@ -231,7 +237,7 @@ impl<'a> Preprocessor<'a> {
         if tokens.first().is_some_and(|first| first.kind == Tok::Ident) {
             tokens = self.expand_all(&tokens, loc);
         }
-        let text: String = tokens.iter().take(64).map(|token| token.text(self.names)).collect();
+        let text = self.joined(&tokens[..tokens.len().min(64)]);
         let between = |open: char, close: char| Some(text.strip_prefix(open)?.split_once(close)?.0);
         let Some(name) = between('<', '>').or_else(|| between('"', '"')) else {
             return self.report.error("preprocessor", loc, "expected `<header.h>` after `#include`");
@@ -258,7 +264,7 @@ impl<'a> Preprocessor<'a> {
         let [verb, _, Token { kind: Tok::Str, symbol, .. }, _] = pragma else { return };
         let (verb, quoted) = (self.names.shared(verb.symbol), self.names.shared(*symbol));
         let name = self.names.intern(quoted.trim_matches('"'));
-        let definition = self.definition(name);
+        let definition = &mut self.definitions[name];
         match &*verb {
             "push_macro" => definition.saved.push(definition.meaning.clone()),
             "pop_macro" if let Some(saved) = definition.saved.pop() => definition.meaning = saved,
@@ -268,15 +274,15 @@ impl<'a> Preprocessor<'a> {
 
     /// Passes a pragma that means something to the parser on to it, and drops any other.
     pub(super) fn pragma(&mut self, mut tokens: Vec<Token>, loc: Loc) {
-        let words = || tokens.iter().map(|token| token.text(self.names));
-        let Some(known) = PRAGMAS.iter().find(|known| words().take(known.len()).eq(known.iter().copied())) else {
-            return self.save_or_restore(&tokens);
-        };
-        for word in &mut tokens[..known.len()] {
-            word.inert = true;
+        let word = |at: usize| tokens.get(at).map_or("", |token| token.text(self.names));
+        let known =
+            PRAGMAS.iter().find(|&&(first, second)| first == word(0) && (second.is_empty() || second == word(1)));
+        let Some((_, second)) = known else { return self.save_or_restore(&tokens) };
+        tokens[0].inert = true;
+        if !second.is_empty() {
+            tokens[1].inert = true;
         }
-        self.pending.push(Token::new(Tok::PragmaEnd, Symbol::EMPTY, loc));
-        self.pending.extend(tokens.iter().rev());
+        self.insert(&tokens, Token::new(Tok::PragmaEnd, Symbol::EMPTY, loc));
         self.pending.push(Token::new(Tok::Pragma, Symbol::EMPTY, loc));
     }
 }

@@ -1,14 +1,15 @@
 //! Macro expansion.
 
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
+use vplay_ir::Entity;
 
-use super::{Meaning, Preprocessor, headers};
+use super::{Meaning, Preprocessor};
 use crate::lex::{Scanner, Symbol, Tok, Token};
+use crate::limits;
 use crate::report::Loc;
-use crate::{library, limits};
 
 pub(super) struct Macro {
     /// How many parameters it has, the variadic one included; `None` if it is object-like.
@@ -16,19 +17,6 @@ pub(super) struct Macro {
     pub variadic: bool,
     pub body: Vec<Token>,
     pub loc: Loc,
-}
-
-/// The names whose expansion is computed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Dynamic {
-    Line,
-    Counter,
-    Pragma,
-    Defined,
-    HasInclude,
-    HasBuiltin,
-    HasAttribute,
-    HasFeature,
 }
 
 /// The arguments of one call of a macro.
@@ -42,24 +30,6 @@ struct Call<'a> {
 }
 
 impl Preprocessor<'_> {
-    pub(super) fn define_dynamic_macros(&mut self) {
-        for (name, meaning) in [
-            ("__LINE__", Dynamic::Line),
-            ("__COUNTER__", Dynamic::Counter),
-            ("_Pragma", Dynamic::Pragma),
-            ("defined", Dynamic::Defined),
-            ("__has_include", Dynamic::HasInclude),
-            ("__has_builtin", Dynamic::HasBuiltin),
-            ("__has_attribute", Dynamic::HasAttribute),
-            ("__has_c_attribute", Dynamic::HasFeature),
-            ("__has_feature", Dynamic::HasFeature),
-            ("__has_extension", Dynamic::HasFeature),
-        ] {
-            let name = self.names.intern(name);
-            self.definition(name).meaning = Some(Meaning::Dynamic(meaning));
-        }
-    }
-
     /// The next token that is not a macro call.
     pub(super) fn next_expanded(&mut self) -> Token {
         loop {
@@ -67,7 +37,7 @@ impl Preprocessor<'_> {
             if token.kind != Tok::Ident || token.inert {
                 return token;
             }
-            let expanded = match self.definition(token.symbol).meaning.clone() {
+            let expanded = match self.definitions[token.symbol].meaning.clone() {
                 Some(Meaning::Macro(definition)) => self.expand(token, &definition),
                 Some(Meaning::Dynamic(dynamic)) => self.expand_dynamic(token, dynamic),
                 None => false,
@@ -86,8 +56,7 @@ impl Preprocessor<'_> {
         }
         self.depth += 1;
         let fence = self.pending.len();
-        self.pending.push(Token::default());
-        self.pending.extend(tokens.iter().rev());
+        self.insert(tokens, Token::default());
         self.charge(tokens.len(), 0, loc);
         loop {
             let token = self.next_expanded();
@@ -134,9 +103,9 @@ impl Preprocessor<'_> {
                 let (text, given) = (self.names.text(name.symbol), call.arguments.len());
                 let message = format!("the macro `{text}` takes {count} argument(s), but is given {given}");
                 self.report.conflict("macro-arguments", call.loc, message, definition.loc, "defined here");
-                call.arguments.resize(count, Vec::new());
+                call.arguments.resize_with(count, Vec::new);
             }
-            call.expanded.resize(count, None);
+            call.expanded.resize_with(count, || None);
         }
         let mut result = Vec::new();
         self.charge(1 + call.arguments.len(), 0, call.loc);
@@ -144,14 +113,13 @@ impl Preprocessor<'_> {
         if let Some(first) = result.first_mut() {
             first.spaced = name.spaced;
         }
-        self.pending.push(Token::new(Tok::Resume, name.symbol, name.loc));
-        self.pending.extend(result.iter().rev());
-        self.definition(name.symbol).expanding = true;
+        self.insert(&result, Token::new(Tok::Resume, name.symbol, name.loc));
+        self.definitions[name.symbol].expanding = true;
         true
     }
 
     /// Reads up to the `)` that closes a call, and widens `loc` over it. Only the first `splits` commas separate.
-    fn arguments(&mut self, name: Symbol, loc: &mut Loc, splits: usize) -> Option<Vec<Vec<Token>>> {
+    pub(super) fn arguments(&mut self, name: Symbol, loc: &mut Loc, splits: usize) -> Option<Vec<Vec<Token>>> {
         let (mut arguments, mut current, mut open) = (Vec::new(), Vec::new(), 0);
         while self.charge(1, 0, *loc) {
             let token = self.next_raw();
@@ -176,6 +144,7 @@ impl Preprocessor<'_> {
 
     /// Appends `body` to `result`, with parameters replaced and `#` and `##` carried out.
     fn substitute(&mut self, call: &mut Call, body: &[Token], result: &mut Vec<Token>) {
+        // `pasting` is set after a `##`, which joins nothing if `left_is_empty`. `spaced` waits for the next token out.
         let (mut at, mut pasting, mut left_is_empty, mut spaced) = (0, false, true, false);
         while let Some(&token) = body.get(at) {
             at += 1;
@@ -187,11 +156,11 @@ impl Preprocessor<'_> {
             spaced |= token.spaced && !pasting;
             let parameter = body.get(at).filter(|next| next.kind == Tok::Parameter);
             if let (Tok::Hash, Some(parameter)) = (token.kind, parameter) {
-                let symbol = self.stringize(&call.arguments[parameter.symbol.0 as usize], call.loc);
+                let symbol = self.stringize(&call.arguments[parameter.symbol.index()], call.loc);
                 result.push(Token::new(Tok::Str, symbol, self.report.expanded(call.loc, call.name, token.loc.span)));
                 at += 1;
             } else if token.kind == Tok::Parameter {
-                let index = token.symbol.0 as usize;
+                let index = token.symbol.index();
                 let is_rest = call.definition.variadic && index + 1 == call.arguments.len();
                 if pasting && is_rest && !left_is_empty && result[start - 1].kind == Tok::Comma {
                     // GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma before no arguments.
@@ -200,9 +169,9 @@ impl Preprocessor<'_> {
                     result.truncate(start - usize::from(call.arguments[index].is_empty()));
                 }
                 if pasting || body.get(at).is_some_and(|next| next.kind == Tok::HashHash) {
-                    result.extend(&call.arguments[index]);
+                    result.extend_from_slice(&call.arguments[index]);
                 } else {
-                    result.extend(self.expanded_argument(call, index));
+                    result.extend_from_slice(self.expanded_argument(call, index));
                 }
             } else if let Some(length) = self.optional_length(call, body, at - 1) {
                 if !self.expanded_argument(call, call.arguments.len() - 1).is_empty() {
@@ -221,7 +190,8 @@ impl Preprocessor<'_> {
             }
             left_is_empty = added == 0 && (left_is_empty || !pasting);
             pasting = false;
-            let bytes = result.iter().rev().take(added).map(|token| token.text(self.names).len()).sum();
+            let bytes =
+                result[result.len().saturating_sub(added)..].iter().map(|token| token.text(self.names).len()).sum();
             if !self.charge(added.max(1), bytes, call.loc) {
                 return;
             }
@@ -270,7 +240,7 @@ impl Preprocessor<'_> {
     /// Joins the token at `right` to the one before it.
     fn paste(&mut self, tokens: &mut Vec<Token>, right: usize) {
         let left = tokens[right - 1];
-        let text = [left.text(self.names), tokens[right].text(self.names)].concat();
+        let text = self.joined(&tokens[right - 1..right + 1]);
         self.charge(0, text.len(), left.loc);
         let mut scanner = Scanner::new(&text, false);
         let joined = scanner.token(self.names);
@@ -280,74 +250,5 @@ impl Preprocessor<'_> {
         } else {
             self.report.error("preprocessor", left.loc, format!("pasting gives `{text}`, which is not one token"));
         }
-    }
-
-    pub(super) fn is_defined(&mut self, name: Symbol) -> bool {
-        !matches!(self.definition(name).meaning, None | Some(Meaning::Dynamic(Dynamic::Defined)))
-    }
-
-    fn expand_dynamic(&mut self, name: Token, dynamic: Dynamic) -> bool {
-        let mut loc = name.loc;
-        let value = match dynamic {
-            Dynamic::Defined if !self.in_condition => return false,
-            // In an argument it waits for the rescan, so that the pragma lands where the body puts it.
-            Dynamic::Pragma if self.depth > 0 => return false,
-            Dynamic::Line => self.line(loc),
-            Dynamic::Counter => {
-                self.counter += 1;
-                self.counter - 1
-            }
-            _ => {
-                let next = self.next_raw();
-                let operand = match next.kind {
-                    Tok::Ident if dynamic == Dynamic::Defined => vec![next],
-                    Tok::LParen => self.arguments(name.symbol, &mut loc, 0).unwrap_or_default().concat(),
-                    _ => Vec::new(),
-                };
-                let Some(first) = operand.first() else {
-                    let message = format!("`{}` needs an operand", self.names.text(name.symbol));
-                    self.report.error("preprocessor", loc, message);
-                    return true;
-                };
-                let text: String = operand.iter().map(|token| token.text(self.names)).collect();
-                u32::from(match dynamic {
-                    Dynamic::Pragma => {
-                        self.pragma_operator(&operand, loc);
-                        return true;
-                    }
-                    Dynamic::Defined => self.is_defined(first.symbol),
-                    Dynamic::HasInclude => headers::find(text.trim_matches(['<', '>', '"'])).is_some(),
-                    Dynamic::HasBuiltin => library::is_builtin(&text),
-                    Dynamic::HasAttribute => crate::parse::knows_attribute(&text),
-                    _ => false,
-                })
-            }
-        };
-        let number = Token::new(Tok::Number, self.names.intern(&value.to_string()), loc);
-        self.pending.push(Token { spaced: name.spaced, ..number });
-        true
-    }
-
-    fn pragma_operator(&mut self, operand: &[Token], loc: Loc) {
-        let [Token { kind: Tok::Str, symbol, .. }] = self.expand_all(operand, loc)[..] else {
-            return self.report.error("preprocessor", loc, "`_Pragma` takes one string");
-        };
-        let quoted = self.names.text(symbol).trim_start_matches(['L', 'u', 'U', '8']);
-        let text = quoted[1..quoted.len() - 1].replace("\\\"", "\"").replace("\\\\", "\\");
-        let mut scanner = Scanner::new(&text, false);
-        let mut tokens = Vec::new();
-        while !scanner.at_line_end() && self.charge(1, 0, loc) {
-            tokens.push(Token { loc, ..scanner.token(self.names) });
-        }
-        self.charge(0, text.len(), loc);
-        self.pragma(tokens, loc);
-    }
-
-    fn line(&mut self, loc: Loc) -> u32 {
-        if self.line_starts.is_empty() {
-            self.line_starts.push(0);
-            self.line_starts.extend(self.source.match_indices('\n').map(|(at, _)| at as u32 + 1));
-        }
-        self.line_starts.partition_point(|&start| start <= loc.span.start) as u32
     }
 }

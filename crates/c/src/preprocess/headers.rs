@@ -28,7 +28,7 @@ const PLAIN: &[(&str, &str)] = &[
 
 /// The name and text of a built-in header.
 pub fn find(name: &str) -> Option<(&'static str, &'static str)> {
-    [STANDARD, OTHERS, PLAIN].into_iter().flatten().find(|(known, _)| *known == name).copied()
+    [STANDARD, OTHERS, PLAIN].iter().find_map(|table| table.iter().find(|(known, _)| *known == name)).copied()
 }
 
 /// The standard header that defines `name` as a macro or a type.

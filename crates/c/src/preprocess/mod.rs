@@ -2,22 +2,26 @@
 
 mod condition;
 mod directive;
+mod dynamic;
 mod expand;
 pub mod headers;
 
 use alloc::format;
 use alloc::rc::Rc;
+use alloc::string::String;
 use alloc::vec::Vec;
+use vplay_ir::SideTable;
 
 use crate::lex::{Names, Scanner, Symbol, Tok, Token};
 use crate::limits;
 use crate::platform::Platform;
 use crate::report::{Loc, Report};
 use directive::Conditional;
-use expand::{Dynamic, Macro};
+use dynamic::Dynamic;
+use expand::Macro;
 
 /// What a name means to the preprocessor.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Definition {
     meaning: Option<Meaning>,
     /// Its expansion is being read, so it does not expand again.
@@ -42,8 +46,7 @@ struct Preprocessor<'a> {
     included: Vec<&'static str>,
     /// Tokens to read before the files go on, the next one last. A [`Tok::End`] among them fences off a macro argument.
     pending: Vec<Token>,
-    /// By symbol.
-    definitions: Vec<Definition>,
+    definitions: SideTable<Symbol, Definition>,
     conditionals: Vec<Conditional>,
     /// Whether an `#if` is being read, where `defined` is an operator.
     in_condition: bool,
@@ -79,7 +82,7 @@ pub fn preprocess(
         files: Vec::from([Scanner::new(source, true), Scanner::new(prelude, false)]),
         included: Vec::new(),
         pending: Vec::new(),
-        definitions: Vec::new(),
+        definitions: SideTable::default(),
         conditionals: Vec::new(),
         in_condition: false,
         depth: 0,
@@ -139,25 +142,17 @@ impl Preprocessor<'_> {
         self.report.error("syntax", token.loc, message);
     }
 
-    fn definition(&mut self, name: Symbol) -> &mut Definition {
-        let index = name.0 as usize;
-        if index >= self.definitions.len() {
-            self.definitions.resize(index + 1, Definition::default());
-        }
-        &mut self.definitions[index]
-    }
-
     /// The next token with directives carried out, but no macro expanded.
     fn next_raw(&mut self) -> Token {
         while !self.report.halted() {
             if let Some(mut token) = self.pending.pop() {
                 match token.kind {
                     Tok::Resume => {
-                        self.definition(token.symbol).expanding = false;
+                        self.definitions[token.symbol].expanding = false;
                         continue;
                     }
                     Tok::End => self.pending.push(token),
-                    Tok::Ident => token.inert |= self.definition(token.symbol).expanding,
+                    Tok::Ident => token.inert |= self.definitions[token.symbol].expanding,
                     _ => {}
                 }
                 return token;
@@ -171,6 +166,19 @@ impl Preprocessor<'_> {
             }
         }
         Token::default()
+    }
+
+    /// Makes `tokens` the next ones, and `end` the one after them.
+    fn insert(&mut self, tokens: &[Token], end: Token) {
+        self.pending.push(end);
+        self.pending.extend(tokens.iter().rev());
+    }
+
+    /// The spellings of `tokens`, with no spaces.
+    fn joined(&self, tokens: &[Token]) -> String {
+        let mut text = String::new();
+        tokens.iter().for_each(|token| text += token.text(self.names));
+        text
     }
 
     /// Makes `token`, which [`Self::next_raw`] just gave, the next one again.

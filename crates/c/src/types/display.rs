@@ -3,7 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 
-use super::{IntKind, Kind, Length, Qualifiers, Type, Types};
+use super::{IntKind, Kind, Length, Type, Types};
 use crate::lex::{Names, Symbol};
 
 /// How many parts of a type are spelled before it is cut short.
@@ -17,12 +17,8 @@ impl Types {
     fn spell_around(&self, ty: Type, inner: String, names: &Names, parts: &mut u32) -> String {
         let Some(left) = parts.checked_sub(1) else { return format!("... {inner}").trim_end().into() };
         *parts = left;
-        let mut qualifiers = String::new();
-        for (flag, word) in [(Qualifiers::CONST, "const "), (Qualifiers::VOLATILE, "volatile ")] {
-            if ty.qualifiers.contains(flag) {
-                qualifiers += word;
-            }
-        }
+        let qualifiers = ["", "const ", "volatile ", "const volatile "];
+        let qualifiers = qualifiers[usize::from(ty.is_const()) + 2 * usize::from(ty.is_volatile())];
         let grouped = || if inner.starts_with('*') { format!("({})", inner.trim_end()) } else { inner.clone() };
         let base = match self.kind(ty) {
             Kind::Pointer(to) => return self.spell_around(to, format!("*{qualifiers}{inner}"), names, parts),

@@ -163,11 +163,16 @@ pub struct Types {
 
 impl Types {
     pub fn new(platform: Platform) -> Types {
-        let scalars = IntKind::ALL.map(Kind::Int).into_iter().chain(FloatKind::ALL.map(Kind::Float));
-        let entries = [Kind::Error, Kind::Void].into_iter().chain(scalars).map(|kind| Entry { kind, depth: 0 });
+        // In the order of the ids that the constants of `Type` have.
+        let mut entries = Vec::new();
+        let mut add = |kind| entries.push(Entry { kind, depth: 0 });
+        add(Kind::Error);
+        add(Kind::Void);
+        IntKind::ALL.iter().for_each(|&kind| add(Kind::Int(kind)));
+        FloatKind::ALL.iter().for_each(|&kind| add(Kind::Float(kind)));
         Types {
             platform,
-            entries: entries.collect(),
+            entries,
             index: HashMap::default(),
             signatures: Vec::new(),
             signature_index: HashMap::default(),

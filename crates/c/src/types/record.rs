@@ -8,8 +8,7 @@ use crate::lex::Symbol;
 use crate::limits;
 use crate::report::Loc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct RecordId(pub u32);
+vplay_ir::entity!(RecordId);
 
 /// A member as it is declared.
 pub struct Member {
@@ -75,6 +74,15 @@ impl Types {
         let record = self.as_record(ty)?;
         let index = *record.by_name.get(&name)?;
         Some((index, record.fields[index as usize]))
+    }
+
+    /// The offset and type of an array's element, or of a struct's or union's field.
+    pub fn part(&self, ty: Type, index: u64) -> Option<(u64, Type)> {
+        match self.kind(ty) {
+            Kind::Array(element, _) => Some((index * self.size(element), element)),
+            Kind::Record(id) => self.record(id).fields.get(index as usize).map(|field| (field.offset, field.ty)),
+            _ => None,
+        }
     }
 
     pub fn new_record(&mut self, name: Symbol, is_union: bool) -> Type {

@@ -1,0 +1,110 @@
+//! The linkage and attributes of functions.
+
+use alloc::format;
+use vplay_ir::{Attribute, Attributes};
+
+use super::Unit;
+use super::abi::{Abi, Pass};
+use crate::ast::{Global, GlobalId, Linkage, Traits};
+use crate::dialect::Dialect;
+use crate::library::{Effect, Form};
+use crate::types::Type;
+
+/// An attribute for each word that is not empty.
+pub(super) fn words(words: &[&'static str]) -> Attributes {
+    let mut attributes = Attributes::default();
+    words.iter().filter(|word| !word.is_empty()).for_each(|&word| attributes.set(Attribute::word(word)));
+    attributes
+}
+
+/// Puts `first` in front of `attributes`.
+pub(super) fn prepend(mut first: Attributes, attributes: &mut Attributes) {
+    attributes.as_slice().iter().for_each(|attribute| first.set(attribute.clone()));
+    *attributes = first;
+}
+
+fn word_if(wanted: bool, word: &'static str) -> &'static str {
+    if wanted { word } else { "" }
+}
+
+impl Unit<'_> {
+    /// The convention of a function, whose signature has its name and attributes.
+    pub(super) fn function_abi(&mut self, id: GlobalId) -> Abi {
+        let (global, types) = (&self.program[id], self.types);
+        let (result, parameters, variadic) =
+            types.signature(global.ty).map_or((Type::VOID, &[][..], false), |signature| {
+                (signature.result, &signature.parameters[..], signature.variadic || !signature.prototyped)
+            });
+        let mut abi = self.abi(result, parameters, Some(global));
+        let effect = global.library.map(|known| if let Form::Call(effect) = known.form { effect } else { Effect::Any });
+        let allocates = global.traits.contains(Traits::MALLOC) || effect == Some(Effect::Allocates);
+        let prefix = words(&[
+            match global.linkage {
+                Linkage::External => word_if(global.defined && global.traits.contains(Traits::WEAK), "weak"),
+                _ => word_if(global.defined, "internal"),
+            },
+            word_if(self.is_gpu_kernel(global), "amdgpu_kernel"),
+            word_if(allocates && types.is_pointer(result), "noalias"),
+        ]);
+        let is_value = |pass: &Pass| matches!(pass, Pass::Direct(_) | Pass::Pieces(_));
+        let by_value = is_value(&abi.result) && abi.parameters.iter().all(is_value);
+        let signature = &mut abi.signature;
+        prepend(prefix, &mut signature.prefix);
+        (signature.name, signature.variadic, signature.span) = (self.symbol(id), variadic, global.loc.span);
+        signature.attributes = self.promises(global, effect, by_value);
+        if global.defined {
+            self.add_options(global, &mut signature.attributes);
+        }
+        abi
+    }
+
+    /// What the function's attributes, or the standard, say that it does.
+    fn promises(&self, global: &Global, effect: Option<Effect>, by_value: bool) -> Attributes {
+        let has = |traits| global.traits.contains(traits);
+        let memory = match effect {
+            Some(Effect::None) => "none",
+            Some(Effect::Reads) => "read",
+            Some(Effect::Writes) => "argmem: readwrite",
+            Some(Effect::Allocates) => "inaccessiblemem: readwrite",
+            _ if has(Traits::CONST) && by_value => "none",
+            _ if has(Traits::PURE) && by_value => "read",
+            _ => "",
+        };
+        let may_hold_barrier = !self.dialect.is_plain() && effect.is_none() && memory.is_empty();
+        let mut attributes = words(&[
+            word_if(has(Traits::ALWAYS_INLINE) && !has(Traits::NO_INLINE), "alwaysinline"),
+            word_if(has(Traits::COLD), "cold"),
+            word_if(has(Traits::CONVERGENT) || may_hold_barrier, "convergent"),
+            word_if(has(Traits::INLINE) && !has(Traits::ALWAYS_INLINE), "inlinehint"),
+            word_if(has(Traits::NO_INLINE), "noinline"),
+            word_if(has(Traits::NO_RETURN) || effect == Some(Effect::Exits), "noreturn"),
+            "nounwind",
+            word_if(!memory.is_empty(), "willreturn"),
+        ]);
+        if !memory.is_empty() {
+            attributes.set(Attribute::parenthesized("memory", memory));
+        }
+        attributes
+    }
+
+    /// Adds what a definition takes from the options: the size of its work-group, fast-math and the target.
+    fn add_options(&self, global: &Global, attributes: &mut Attributes) {
+        if self.is_gpu_kernel(global) {
+            let usual = (1, if self.dialect == Dialect::OpenCl { 256 } else { 1024 });
+            let (least, most) = global.group_size.unwrap_or(usual);
+            attributes.set(Attribute::quoted("amdgpu-flat-work-group-size", format!("{least},{most}")));
+        }
+        let fast = word_if(self.options.fast_math, "true");
+        for &(name, value) in &[
+            ("no-infs-fp-math", fast),
+            ("no-nans-fp-math", fast),
+            ("no-signed-zeros-fp-math", fast),
+            ("target-cpu", self.options.target.cpu()),
+            ("target-features", self.options.target.features()),
+        ] {
+            if !value.is_empty() {
+                attributes.set(Attribute::quoted(name, value));
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! The names whose expansion is computed: `__LINE__`, `defined`, `_Pragma`, `__has_include` and their kin.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use alloc::{format, vec};
+
+use super::{Meaning, Preprocessor, headers};
+use crate::lex::{Scanner, Symbol, Tok, Token};
+use crate::report::Loc;
+use crate::{library, parse};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Dynamic {
+    Line,
+    Counter,
+    Pragma,
+    Defined,
+    HasInclude,
+    HasBuiltin,
+    HasAttribute,
+    HasFeature,
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn define_dynamic_macros(&mut self) {
+        for &(name, meaning) in &[
+            ("__LINE__", Dynamic::Line),
+            ("__COUNTER__", Dynamic::Counter),
+            ("_Pragma", Dynamic::Pragma),
+            ("defined", Dynamic::Defined),
+            ("__has_include", Dynamic::HasInclude),
+            ("__has_builtin", Dynamic::HasBuiltin),
+            ("__has_attribute", Dynamic::HasAttribute),
+            ("__has_c_attribute", Dynamic::HasFeature),
+            ("__has_feature", Dynamic::HasFeature),
+            ("__has_extension", Dynamic::HasFeature),
+        ] {
+            let name = self.names.intern(name);
+            self.definitions[name].meaning = Some(Meaning::Dynamic(meaning));
+        }
+    }
+
+    pub(super) fn is_defined(&self, name: Symbol) -> bool {
+        !matches!(self.definitions[name].meaning, None | Some(Meaning::Dynamic(Dynamic::Defined)))
+    }
+
+    /// Makes the value of `name` the next token. False if it stays as it is.
+    pub(super) fn expand_dynamic(&mut self, name: Token, dynamic: Dynamic) -> bool {
+        let mut loc = name.loc;
+        let value = match dynamic {
+            Dynamic::Defined if !self.in_condition => return false,
+            // In an argument it waits for the rescan, so that the pragma lands where the body puts it.
+            Dynamic::Pragma if self.depth > 0 => return false,
+            Dynamic::Line => self.line(loc),
+            Dynamic::Counter => {
+                self.counter += 1;
+                self.counter - 1
+            }
+            _ => {
+                let next = self.next_raw();
+                let operand = match next.kind {
+                    Tok::Ident if dynamic == Dynamic::Defined => vec![next],
+                    Tok::LParen => {
+                        self.arguments(name.symbol, &mut loc, 0).and_then(|mut all| all.pop()).unwrap_or_default()
+                    }
+                    _ => Vec::new(),
+                };
+                let Some(first) = operand.first() else {
+                    let message = format!("`{}` needs an operand", self.names.text(name.symbol));
+                    self.report.error("preprocessor", loc, message);
+                    return true;
+                };
+                let text = self.joined(&operand);
+                u32::from(match dynamic {
+                    Dynamic::Pragma => {
+                        self.pragma_operator(&operand, loc);
+                        return true;
+                    }
+                    Dynamic::Defined => self.is_defined(first.symbol),
+                    Dynamic::HasInclude => headers::find(text.get(1..text.len() - 1).unwrap_or("")).is_some(),
+                    Dynamic::HasBuiltin => library::is_builtin(&text),
+                    Dynamic::HasAttribute => parse::knows_attribute(&text),
+                    _ => false,
+                })
+            }
+        };
+        let number = Token::new(Tok::Number, self.names.intern(&format!("{value}")), loc);
+        self.pending.push(Token { spaced: name.spaced, ..number });
+        true
+    }
+
+    fn pragma_operator(&mut self, operand: &[Token], loc: Loc) {
+        let [Token { kind: Tok::Str, symbol, .. }] = self.expand_all(operand, loc)[..] else {
+            return self.report.error("preprocessor", loc, "`_Pragma` takes one string");
+        };
+        let text = unquoted(self.names.text(symbol));
+        let mut scanner = Scanner::new(&text, false);
+        let mut tokens = Vec::new();
+        while !scanner.at_line_end() && self.charge(1, 0, loc) {
+            tokens.push(Token { loc, ..scanner.token(self.names) });
+        }
+        self.charge(0, text.len(), loc);
+        self.pragma(tokens, loc);
+    }
+
+    fn line(&mut self, loc: Loc) -> u32 {
+        if self.line_starts.is_empty() {
+            self.line_starts.push(0);
+            for (at, _) in self.source.bytes().enumerate().filter(|&(_, byte)| byte == b'\n') {
+                self.line_starts.push(at as u32 + 1);
+            }
+        }
+        self.line_starts.partition_point(|&start| start <= loc.span.start) as u32
+    }
+}
+
+/// The text of a string literal, with only `\"` and `\\` undone.
+fn unquoted(literal: &str) -> String {
+    let mut rest = literal[..literal.len() - 1].split_once('"').map_or("", |(_, inner)| inner).chars();
+    let mut text = String::new();
+    while let Some(c) = rest.next() {
+        let is_escape = c == '\\' && matches!(rest.clone().next(), Some('"' | '\\'));
+        text.push(if is_escape { rest.next().unwrap_or(c) } else { c });
+    }
+    text
+}
