@@ -6,7 +6,7 @@ use crate::{Settings, llvm, render, shrink};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use vplay_engine::Emit;
 use vplay_interp::{CheckOptions, Checker, Random, Verdict};
-use vplay_ir::{Flags, Module};
+use vplay_ir::{Block, Flags, Function, Module};
 
 /// What became of a source.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,8 +33,14 @@ pub fn parse(text: &str) -> Result<Module, String> {
     module.ok_or_else(|| first_error().map_or_else(String::new, |error| error.message.to_string()))
 }
 
+/// The first block of each vector loop.
+pub fn vector_bodies(function: &Function) -> Vec<Block> {
+    function.blocks().filter(|&block| function.block_name(block).contains("vector.body")).collect()
+}
+
 impl Outcome {
-    /// Compares each function of `after` with that of `before` on `inputs` inputs, and gives the worst outcome.
+    /// Compares each function of `after` with that of `before` on `inputs` inputs. A fault in any function decides;
+    /// else one that was not checked; else the first with a vector loop.
     pub fn of(before: &Module, after: &Module, options: &CheckOptions, inputs: u32) -> Outcome {
         let mut outcome = Outcome::Scalar;
         for original in &before.functions {
@@ -43,8 +49,7 @@ impl Outcome {
             };
             let mut checker = Checker::new(before, original, function, options);
             checker.run(0..inputs);
-            let bodies: Vec<_> =
-                function.blocks().filter(|&block| function.block_name(block).contains("vector.body")).collect();
+            let bodies = vector_bodies(function);
             // Most inputs are undefined for some loops, which then need more of them.
             let are_few = matches!(checker.verdict(), Verdict::Equal { inputs: agreed } if agreed * 2 < inputs);
             if !bodies.is_empty() && (are_few || !bodies.iter().any(|&body| checker.has_run(body))) {
@@ -66,10 +71,6 @@ impl Outcome {
     }
 }
 
-fn check_options(settings: &Settings, seed: u64) -> CheckOptions {
-    CheckOptions { width: settings.width(), seed, step_limit: 8_000 }
-}
-
 /// Runs vplay on C or IR, verifies what it prints, and compares that with the source as parsed.
 pub fn check_source(source: &str, settings: &Settings, seed: u64, inputs: u32) -> Outcome {
     let attempt = || -> Result<Outcome, String> {
@@ -81,7 +82,7 @@ pub fn check_source(source: &str, settings: &Settings, seed: u64, inputs: u32) -
         let before = before.map_err(|error| format!("the source is invalid: {error}"))?;
         let after = parse(&settings.emit(&program, Emit::Sliced)?)
             .map_err(|error| format!("the output is invalid: {error}"))?;
-        Ok(Outcome::of(&before, &after, &check_options(settings, seed), inputs))
+        Ok(Outcome::of(&before, &after, &settings.check_options(seed), inputs))
     };
     let outcome = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
@@ -147,7 +148,7 @@ impl Case {
 
     /// Runs LLVM's vectorizer on its IR form in place of vplay, and checks that output.
     pub fn check_opt(&self, inputs: u32) -> Outcome {
-        let (ir, options) = (self.ir(), check_options(&self.settings, self.seed));
+        let (ir, options) = (self.ir(), self.settings.check_options(self.seed));
         let modules =
             llvm::filter("opt", &self.settings.opt_flags(), &ir).and_then(|output| Ok((parse(&ir)?, parse(&output)?)));
         modules.map_or_else(Outcome::Fault, |(before, after)| Outcome::of(&before, &after, &options, inputs))

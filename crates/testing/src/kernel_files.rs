@@ -1,7 +1,8 @@
 //! The C kernels in `tests/kernels`, compiled by clang to scalar IR.
 
-use crate::{Target, llvm};
+use crate::llvm;
 use std::path::Path;
+use vplay_target::Target;
 
 const SCALAR_FLAGS: &str = "-std=gnu17 -w -ffp-contract=off -fno-math-errno -fexcess-precision=16 -O2 -fno-vectorize \
     -fno-slp-vectorize -fno-unroll-loops -fno-discard-value-names -fopenmp-simd -mllvm -opt-disable=loop-vectorize \
@@ -34,7 +35,7 @@ pub fn batches() -> Vec<Batch> {
         folder.read_dir().expect("tests/kernels").map(|entry| entry.expect("a file").path()).collect();
     files.retain(|file| file.extension().is_some_and(|extension| extension == "c"));
     files.sort();
-    let target = Target::from_name("x86-64-v3").expect("a target").clang_flags();
+    let target = Target::X86_64V3.clang_flags();
     let mut batches = Vec::new();
     for file in files {
         let (text, name) = (

@@ -11,7 +11,6 @@ mod render;
 mod settings;
 mod shrink;
 
-pub use case::{Case, Outcome, check_source, parse};
+pub use case::{Case, Outcome, check_source, parse, vector_bodies};
 pub use generate::{Feature, features};
 pub use settings::Settings;
-pub use vplay_target::Target;

@@ -1,7 +1,7 @@
 //! Runs LLVM 22's programs. A missing one fails the test.
 
 use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
@@ -84,6 +84,6 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        std::fs::remove_file(Path::new(&self.0)).ok();
+        std::fs::remove_file(&self.0).ok();
     }
 }

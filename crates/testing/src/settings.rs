@@ -3,11 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 use vplay_engine::{Emit, OpenOptions, Options, Program, SliceMode, Tail, Uf, Vf};
-use vplay_interp::Random;
+use vplay_interp::{CheckOptions, Random};
 use vplay_target::Target;
 
 /// How to run vplay.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Settings {
     /// `--vf`.
     pub vf: Vf,
@@ -27,10 +27,6 @@ pub struct Settings {
     pub fast_math: bool,
 }
 
-pub(crate) fn is_scalable(target: Target) -> bool {
-    matches!(target.name(), "aarch64-sve" | "riscv64-v")
-}
-
 impl Settings {
     pub(crate) fn random(random: &mut Random) -> Settings {
         let target = random.pick(&Target::ALL);
@@ -38,7 +34,7 @@ impl Settings {
             if random.one_in(30) { random.pick(&[32, 64]) } else { random.pick(&[1, 2, 2, 4, 4, 4, 4, 8, 8, 16]) };
         let vf = match () {
             () if random.one_in(8) => Vf::Auto,
-            () if is_scalable(target) && !random.one_in(4) => Vf::Scalable(lanes.min(16)),
+            () if target.scalable_register_bits().is_some() && !random.one_in(4) => Vf::Scalable(lanes.min(16)),
             () => Vf::Fixed(lanes),
         };
         let parts = if lanes < 8 && random.one_in(20) {
@@ -68,6 +64,11 @@ impl Settings {
         lanes * if let Uf::Fixed(parts) = self.uf { parts } else { 3 }
     }
 
+    /// How to check the output, on inputs from `seed`.
+    pub fn check_options(&self, seed: u64) -> CheckOptions {
+        CheckOptions { width: self.width(), seed, step_limit: 8_000 }
+    }
+
     /// The nearest options of LLVM's `opt`.
     pub fn opt_flags(&self) -> String {
         let mut flags = format!(
@@ -89,16 +90,15 @@ impl Settings {
     pub fn open(&self, source: &str) -> Program {
         use vplay_engine::Target::*;
         let mut options = OpenOptions::default();
-        let targets = [
-            ("gfx90a", Gfx90a),
-            ("gfx942", Gfx942),
-            ("gfx1100", Gfx1100),
-            ("x86-64-v3", X86_64V3),
-            ("x86-64-v4", X86_64V4),
-            ("aarch64-sve", Aarch64Sve),
-            ("riscv64-v", Riscv64V),
-        ];
-        options.target = targets.into_iter().find(|entry| entry.0 == self.target.name()).map(|entry| entry.1);
+        options.target = Some(match self.target {
+            Target::Gfx90a => Gfx90a,
+            Target::Gfx942 => Gfx942,
+            Target::Gfx1100 => Gfx1100,
+            Target::X86_64V3 => X86_64V3,
+            Target::X86_64V4 => X86_64V4,
+            Target::Aarch64Sve => Aarch64Sve,
+            Target::Riscv64V => Riscv64V,
+        });
         options.fast_math = self.fast_math;
         Program::open(source, &options)
     }
@@ -143,17 +143,7 @@ impl FromStr for Settings {
     type Err = String;
 
     fn from_str(line: &str) -> Result<Settings, String> {
-        let (vf, uf, target) = (Vf::Auto, Uf::Auto, Target::ALL[0]);
-        let mut settings = Settings {
-            vf,
-            uf,
-            target,
-            folds_tail: false,
-            forces_slices: false,
-            as_llvm: false,
-            in_loop_reductions: false,
-            fast_math: false,
-        };
+        let mut settings = Settings::default();
         for option in line.split("--").skip(1) {
             match option.trim().split_once(' ').unwrap_or((option.trim(), "")) {
                 ("vf", value) => settings.vf = value.parse()?,

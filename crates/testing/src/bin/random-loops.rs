@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
-use vplay_testing::{Case, Feature, Outcome, features};
+use vplay_testing::{Case, Feature, Outcome};
 
 const USAGE: &str = "usage: random-loops [--count N] [--seed FIRST] [--jobs N] [--inputs N] [--feature NAME] [--print] [--optimized] [--opt]";
 const FAULT_FOLDER: &str = "target/faults";
@@ -52,9 +52,7 @@ fn options() -> Result<Options, Box<dyn Error>> {
             "--inputs" => options.inputs = value()?.parse()?,
             "--feature" => {
                 let name = value()?;
-                options.feature = Some(
-                    features().into_iter().find(|feature| feature.name == name).ok_or(format!("no feature {name}"))?,
-                );
+                options.feature = Some(Feature::named(&name).ok_or(format!("no feature {name}"))?);
             }
             "--print" => options.prints = true,
             "--optimized" => options.is_optimized = true,
@@ -103,17 +101,15 @@ impl Tally {
     }
 }
 
+/// Shrinks a faulty case, and writes it to the folder of faults.
 fn keep(case: &Case, message: &str, options: &Options) -> std::io::Result<()> {
     let small = case
         .shrunk(&|case| matches!(options.check(case), Outcome::Fault(other) if kind_of(&other) == kind_of(message)));
     let (source, outcome) = (small.source(), options.check(&small));
     let path = format!("{FAULT_FOLDER}/{}.{}", case.seed, if source.starts_with(';') { "ll" } else { "c" });
     let names: Vec<_> = case.features.iter().map(|feature| feature.name).collect();
-    println!(
-        "{path} {names:?} {}\n  {}",
-        small.settings,
-        if let Outcome::Fault(message) = &outcome { message } else { message }
-    );
+    let message = if let Outcome::Fault(of_small) = &outcome { of_small } else { message };
+    println!("{path} {names:?} {}\n  {message}", small.settings);
     std::fs::create_dir_all(FAULT_FOLDER).and_then(|()| std::fs::write(path, source))
 }
 

@@ -1,9 +1,13 @@
 //! Random kernels: one to three features inside a loop of random shape.
+//!
+//! `shape` makes the loop. Each of `widening`, `carried`, `control`, `memory` and `beyond` lists features that add
+//! statements to its body, with the help of a `Builder`, which they call `b`.
 
 mod beyond;
 mod builder;
 mod carried;
 mod control;
+mod expressions;
 mod memory;
 mod shape;
 mod widening;
@@ -50,6 +54,13 @@ pub fn features() -> Vec<&'static Feature> {
         .into_iter()
         .flatten()
         .collect()
+}
+
+impl Feature {
+    /// The feature with this name.
+    pub fn named(name: &str) -> Option<&'static Feature> {
+        features().into_iter().find(|feature| feature.name == name)
+    }
 }
 
 /// A kernel with these features. Unless `is_wild`, nothing else in it should keep it scalar.

@@ -60,7 +60,7 @@ pub(crate) fn render(kernel: &Kernel, target: Target) -> String {
             }
         }
     }
-    let is_scalable = crate::settings::is_scalable(target);
+    let is_scalable = target.scalable_register_bits().is_some();
     let (declarations, lines, metadata, exits) = Default::default();
     let mut writer = Writer {
         kernel,

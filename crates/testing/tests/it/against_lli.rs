@@ -159,7 +159,7 @@ fn operations_across_lanes() {
 }
 
 /// Whether LLVM leaves the function's exact result open.
-pub fn has_latitude(function: &Function) -> bool {
+fn has_latitude(function: &Function) -> bool {
     let open = ["fmuladd", "minnum", "maxnum", "sin", "cos", "tan", "exp", "log", "pow"];
     let callees = function
         .all_instructions()

@@ -1,14 +1,9 @@
 //! LLVM 22 compiles and runs each kernel before and after vplay, and the results must agree.
 
-use crate::{KERNELS, assert_none};
+use crate::{KERNELS, assert_none, has_vector_loop};
 use vplay_engine::Emit;
-use vplay_ir::Function;
 use vplay_testing::native::Workload;
 use vplay_testing::{Settings, llvm, parse};
-
-pub fn has_vector_loop(function: &Function) -> bool {
-    function.blocks().any(|block| function.block_name(block).starts_with("vector.body"))
-}
 
 /// The options, and the passes that run on the output. Optimizing acts on flags, and so exposes wrong ones.
 const RUNS: [(&str, &str); 2] = [

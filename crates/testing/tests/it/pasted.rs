@@ -1,6 +1,6 @@
 //! The whole pipeline on what people paste: other languages' IR, older clangs' IR, and mutants of both.
 
-use crate::{KERNELS, assert_none};
+use crate::{KERNELS, MUTANT_OPTIONS, assert_none, has_vector_loop, mutant_settings};
 use vplay_engine::Emit;
 use vplay_testing::{Outcome, Settings, check_source, llvm, parse};
 
@@ -32,8 +32,7 @@ fn assert_vectorizes(ir: &str, expected: usize) {
     let marked = || module.functions.iter().filter(|function| function.signature.name.contains("simd_"));
     // A lambda's name holds that of the function around it.
     let marked = || marked().filter(|function| !function.signature.name.contains(['$', '{']));
-    let scalar =
-        marked().filter(|function| !function.blocks().any(|block| function.block_name(block).contains("vector.body")));
+    let scalar = marked().filter(|function| !has_vector_loop(function));
     assert_none(&scalar.map(|function| format!("{} stays scalar", function.signature.name)).collect::<Vec<_>>());
     assert_eq!(marked().count(), expected);
     if let Outcome::Fault(fault) = check_source(ir, &settings, 0, 8) {
@@ -85,29 +84,19 @@ fn lone_functions(ir: &str) -> impl Iterator<Item = String> {
 
 #[test]
 fn mutants_give_valid_ir_that_computes_the_same() {
-    let options = [
-        "--vf 4 --uf 2 --slice force",
-        "--vf 2 --uf 1 --tail fold --target x86-64-v4",
-        "--target x86-64-v3",
-        "--vf 8 --uf 1 --target gfx1100",
-        "--target aarch64-sve --tail fold",
-        "--vf 1 --uf 3",
-        "--target riscv64-v --tail fold",
-    ];
     let mut modules: Vec<_> = KERNELS.iter().map(|batch| batch.ir.clone()).collect();
     modules.extend(["syntax.ll", "features.clang14.ll", "kernels.clang15.ll", "../kernels/slices.ll"].map(pasted));
     modules.push(clang("../kernels/basic.c", "-O0 -x c -target x86_64-linux-gnu"));
     let functions = modules.iter().flat_map(|ir| lone_functions(ir));
-    // The options stand in the text, so that a failing input is all it takes to repeat the failure.
-    let seeds: Vec<_> = functions.zip(options.iter().cycle()).map(|(ir, options)| format!("; {options}{ir}")).collect();
+    let seeds: Vec<_> =
+        functions.zip(MUTANT_OPTIONS.iter().cycle()).map(|(ir, options)| format!("; {options}{ir}")).collect();
     let tally = vplay_fuzz::run("pipeline", &seeds, 300, |text| {
-        let first_line = text.lines().next().unwrap_or_default();
-        let options = options.iter().find(|options| first_line.ends_with(**options)).unwrap_or(&options[0]);
+        let settings = mutant_settings(text);
         if !text.starts_with(';') || parse(text).is_err() {
             return false;
         }
-        if let Outcome::Fault(fault) = check_source(text, &options.parse().unwrap(), 0, 3) {
-            panic!("{options}: {fault}");
+        if let Outcome::Fault(fault) = check_source(text, &settings, 0, 3) {
+            panic!("{settings}: {fault}");
         }
         true
     });

@@ -2,8 +2,7 @@
 
 use crate::assert_none;
 use vplay_engine::Emit;
-use vplay_interp::CheckOptions;
-use vplay_testing::{Case, Outcome, Settings, features, parse};
+use vplay_testing::{Case, Feature, Outcome, Settings, features, parse};
 
 const AVX: &str = "--target x86-64-v3 --vf 4 --uf 2";
 const GPU: &str = "--target gfx90a --vf 4 --uf 2 --tail fold";
@@ -73,7 +72,7 @@ fn every_feature_is_vectorized() {
     let plain = features().into_iter().map(|feature| (feature.name, AVX, "vector loop"));
     let mut missed = Vec::new();
     for (name, options, words) in plain.chain(EXPECTED.iter().copied()) {
-        let feature = features().into_iter().find(|feature| feature.name == name).expect(name);
+        let feature = Feature::named(name).expect(name);
         let settings: Settings = options.parse().unwrap();
         let shows_it = |case: Case| {
             settings.emit(&settings.open(&case.ir()), Emit::Vplan).unwrap().contains(words)
@@ -109,7 +108,7 @@ const PLANTED: &[(&str, &str, &str, &str)] = &[
 fn check_with_edit(case: &Case, old: &str, new: &str) -> Outcome {
     let (ir, settings) = (case.ir(), case.settings);
     let output = settings.emit(&settings.open(&ir), Emit::Vector).unwrap().replace(old, new);
-    let options = CheckOptions { width: settings.width(), seed: case.seed, step_limit: 8_000 };
+    let options = settings.check_options(case.seed);
     Outcome::of(&parse(&ir).unwrap(), &parse(&output).expect(old), &options, 12)
 }
 
@@ -117,7 +116,7 @@ fn check_with_edit(case: &Case, old: &str, new: &str) -> Outcome {
 fn planted_faults_are_caught() {
     let mut missed = Vec::new();
     for (name, options, old, new) in PLANTED {
-        let feature = features().into_iter().find(|feature| feature.name == *name).expect(name);
+        let feature = Feature::named(name).expect(name);
         let mut cases = (0..40).map(|seed| Case::plain(seed, feature, options.parse().unwrap()));
         if !cases.any(|case| matches!(check_with_edit(&case, old, new), Outcome::Fault(_))) {
             missed.push(format!("{name}: '{new}' for '{old}'"));

@@ -1,6 +1,6 @@
 //! The whole pipeline on what people type: everyday C, and mutants of it.
 
-use crate::assert_none;
+use crate::{MUTANT_OPTIONS, assert_none, mutant_settings};
 use vplay_engine::Emit;
 use vplay_testing::{Outcome, Settings, check_source};
 
@@ -28,26 +28,17 @@ fn everyday_c_vectorizes() {
 
 #[test]
 fn mutants_give_valid_ir_that_computes_the_same() {
-    let options = [
-        "--vf 4 --uf 2 --slice force",
-        "--vf 2 --uf 1 --tail fold --target x86-64-v4",
-        "--target x86-64-v3",
-        "--vf 8 --uf 1 --target gfx1100",
-        "--target aarch64-sve --tail fold",
-    ];
     // A pragma's promise, which the checker's inputs would break, is no part of these seeds.
     let sources = OTHERS.into_iter().chain([EVERYDAY]).flat_map(kernels).filter(|kernel| !kernel.contains("#pragma"));
     let seeds: Vec<_> =
-        sources.zip(options.iter().cycle()).map(|(c, options)| format!("// {options}\n// {c}")).collect();
+        sources.zip(MUTANT_OPTIONS.iter().cycle()).map(|(c, options)| format!("// {options}\n// {c}")).collect();
     let tally = vplay_fuzz::run("c-pipeline", &seeds, 400, |text| {
-        let first_line = text.lines().next().unwrap_or_default();
-        let options = options.iter().find(|options| first_line.ends_with(**options)).unwrap_or(&options[0]);
-        let settings: Settings = options.parse().unwrap();
+        let settings = mutant_settings(text);
         if settings.emit(&settings.open(text), Emit::Parsed).is_err() {
             return false;
         }
         if let Outcome::Fault(fault) = check_source(text, &settings, 0, 3) {
-            panic!("{options}: {fault}");
+            panic!("{settings}: {fault}");
         }
         true
     });
