@@ -84,10 +84,11 @@ impl Unit<'_> {
             None => Some(Constant::zero(ty)),
         };
         ty = initializer.as_ref().map_or(ty, |initializer| initializer.ty);
+        let is_weak = global.traits.contains(Traits::WEAK);
         let (linkage, unnamed) = match global.linkage {
-            _ if !global.defined => ("external", ""),
+            _ if !global.defined => (if is_weak { "extern_weak" } else { "external" }, ""),
             Linkage::Literal => ("private", "unnamed_addr"),
-            Linkage::External if global.traits.contains(Traits::WEAK) => ("weak", ""),
+            Linkage::External if is_weak => ("weak", ""),
             Linkage::External => ("", ""),
             _ => ("internal", ""),
         };

@@ -40,7 +40,9 @@ impl Unit<'_> {
         let allocates = global.traits.contains(Traits::MALLOC) || effect == Some(Effect::Allocates);
         let prefix = words(&[
             match global.linkage {
-                Linkage::External => word_if(global.defined && global.traits.contains(Traits::WEAK), "weak"),
+                Linkage::External if !global.traits.contains(Traits::WEAK) => "",
+                Linkage::External if global.defined => "weak",
+                Linkage::External => "extern_weak",
                 _ => word_if(global.defined, "internal"),
             },
             word_if(self.is_gpu_kernel(global), "amdgpu_kernel"),

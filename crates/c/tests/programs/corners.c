@@ -22,6 +22,9 @@ ints unbraced_lanes[2] = {1, 2, 3, 4, 5, 6};
 pixel filled[2] = {1, 2};
 double _Complex two_parts = {1, 2};
 
+extern int absent_variable __attribute__((weak));
+void absent_function(void) __attribute__((weak));
+
 static void initializers(int n) {
   struct { int first; ints lanes; } local = {1, n, 2};
   struct pair whole = {8, 9};
@@ -44,7 +47,7 @@ static void expressions(int n) {
   printf("%td %zu\n", (char *)((int(*)[n]){row} + 1) - (char *)rows, sizeof *row);
   for (int outer = 0; outer < 2; outer++)
     for (int inner = 0; inner < 3; ({ if (inner++ == 1) break; })) passes++;
-  printf("%d\n", passes);
+  printf("%d %d %d\n", passes, !&absent_variable, !absent_function);
 }
 
 int main(void) {
