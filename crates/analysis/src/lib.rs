@@ -10,7 +10,6 @@ mod alias;
 mod analyses;
 mod bit_widths;
 mod conditions;
-mod hints;
 mod layout;
 mod loops;
 mod memory;
@@ -21,7 +20,6 @@ pub use alias::{Alias, AliasAnalysis, Location, LoopScopes, is_dereferenceable};
 pub use analyses::Analyses;
 pub use bit_widths::minimal_bit_widths;
 pub use conditions::{both_parts, min_or_max};
-pub use hints::loop_hint;
 pub use layout::{constant_offset, fixed_size};
 pub use loops::{
     Beyond, Compacted, Induction, InductionKind, LoopAnalysis, LoopOptions, MemoryAccess, Stride, TripCount,

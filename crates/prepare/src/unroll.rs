@@ -4,7 +4,7 @@ use crate::duplicate::can_copy;
 use crate::edit::{insert_copy, replace};
 use crate::graph::{body, conditional_branch, set_jump, terminator};
 use alloc::vec::Vec;
-use vplay_analysis::{Analyses, loop_hint};
+use vplay_analysis::Analyses;
 use vplay_ir::{Block, Constant, Function, HashMap, Position, Value, fold};
 
 const MOST_TRIPS: usize = 64;
@@ -34,9 +34,9 @@ pub fn run(function: &mut Function, analyses: &Analyses) -> bool {
 
 /// Up to how many iterations the loop's hints want unrolled.
 fn requested_trips(function: &Function, latch: Block) -> Option<usize> {
-    let hint =
-        loop_hint(function, latch, &["llvm.loop.unroll.enable", "llvm.loop.unroll.full", "llvm.loop.unroll.count"])?;
-    hint.operand(1).map_or(Some(usize::MAX), |count| count.as_unsigned()?.try_into().ok())
+    let names = ["llvm.loop.unroll.enable", "llvm.loop.unroll.full", "llvm.loop.unroll.count"];
+    let hint = function.loop_hint(terminator(function, latch), &names)?;
+    hint.arguments().next().map_or(Some(usize::MAX), |count| count.as_unsigned()?.try_into().ok())
 }
 
 /// Runs what is constant in the loop until it exits, and returns how often it ran and where it went.

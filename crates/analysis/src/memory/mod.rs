@@ -13,7 +13,7 @@ pub use interleave::InterleaveGroup;
 
 pub(crate) use interleave::LARGEST_FACTOR;
 
-use crate::{Analyses, LoopOptions, LoopScopes, MemoryAccess, ScalarEvolution, Stride, loop_hint};
+use crate::{Analyses, LoopOptions, LoopScopes, MemoryAccess, ScalarEvolution, Stride};
 use alloc::vec;
 use alloc::vec::Vec;
 use dependences::Tester;
@@ -132,8 +132,8 @@ fn irregular_access(function: &Function, the_loop: &Loop) -> Option<Failure> {
 /// Whether every access is in a group that the loop lists under `llvm.loop.parallel_accesses`.
 fn is_parallel(function: &Function, the_loop: &Loop, accesses: &[MemoryAccess]) -> Option<bool> {
     let context = &function.context;
-    let listed = loop_hint(function, the_loop.latch()?, &["llvm.loop.parallel_accesses"])?;
-    let is_listed = |group: &Metadata| listed.operands().any(|other| other == group);
+    let listed = function.loop_hint(function.terminator(the_loop.latch()?)?, &["llvm.loop.parallel_accesses"])?;
+    let is_listed = |group: &Metadata| listed.arguments().any(|other| other == group);
     Some(accesses.iter().all(|access| {
         function[access.instruction].metadata.get("llvm.access.group").is_some_and(|groups| {
             is_listed(groups) || context.node(groups).is_some_and(|list| list.operands().any(is_listed))

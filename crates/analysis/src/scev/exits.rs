@@ -2,8 +2,8 @@
 
 use super::counts::Count;
 use super::{MinMax, ScalarEvolution, Scev};
+use crate::Analyses;
 use crate::conditions::{both_parts, negated};
-use crate::{Analyses, loop_hint};
 use vplay_ir::{Block, Effects, Function, IntPredicate, LoopId, Op, Type, Value};
 
 /// How many nested `&&`, `||` and `!` of an exit's condition are followed.
@@ -50,7 +50,9 @@ impl ScalarEvolution {
 
     /// Whether never ending would be undefined: the loop must make progress, and has no other way to.
     fn must_end(&self, function: &Function, blocks: &[Block]) -> bool {
-        let is_marked = loop_hint(function, self.latch, &["llvm.loop.mustprogress"]).is_some();
+        let is_marked = function
+            .terminator(self.latch)
+            .is_some_and(|branch| function.loop_hint(branch, &["llvm.loop.mustprogress"]).is_some());
         let is_quiet = |value: Value| match function[value].op {
             Op::Call(_) => !function.effects(value).intersects(Effects::CONTROL | Effects::WRITES),
             ref op => op.is_terminator() || !function.effects(value).contains(Effects::CONTROL),

@@ -105,18 +105,10 @@ impl Compiler<'_, '_> {
             }
             edges.push(Edge { target, moves });
         }
-        if self.closes_parallel_loop(value) {
+        if function.loop_hint(value, &["llvm.loop.parallel_accesses"]).is_some() {
             self.push(value, Action::NextIteration, Slot::default(), &[]);
         }
         self.push(value, Action::Switch(edges.into()), Slot::default(), operands);
         Some(())
-    }
-
-    fn closes_parallel_loop(&self, branch: Value) -> bool {
-        let context = &self.function.context;
-        self.function[branch].metadata.get("llvm.loop").and_then(|id| context.node(id)).is_some_and(|id| {
-            let mut hints = id.operands().filter_map(|hint| context.node(hint));
-            hints.any(|hint| hint.operand(0).and_then(|name| name.as_str()) == Some("llvm.loop.parallel_accesses"))
-        })
     }
 }
