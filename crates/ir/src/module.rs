@@ -1,6 +1,6 @@
 //! Modules, and the symbols that they declare.
 
-use crate::{Attachments, Attributes, Constant, Context, Function, Metadata, Name, Span, Symbol, Type};
+use crate::{Attachments, Attributes, Constant, Context, Flags, Function, Metadata, Name, Span, Symbol, Type};
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
@@ -53,6 +53,16 @@ impl Signature {
             metadata: Attachments::default(),
             span: Span::NONE,
         }
+    }
+
+    /// The fast-math flags that its attributes promise for every instruction.
+    pub fn promised_flags(&self) -> Flags {
+        let promises = [
+            ("no-nans-fp-math", Flags::NNAN),
+            ("no-infs-fp-math", Flags::NINF),
+            ("no-signed-zeros-fp-math", Flags::NSZ),
+        ];
+        promises.into_iter().filter(|(name, _)| self.attributes.get(name) == Some("true")).map(|pair| pair.1).collect()
     }
 }
 

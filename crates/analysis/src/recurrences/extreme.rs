@@ -2,6 +2,7 @@
 
 use super::chain::extremum;
 use super::{Combiner, Scope};
+use crate::flags_of_choice;
 use alloc::vec::Vec;
 use vplay_ir::{BinaryOp, Flags, Op, Value};
 
@@ -42,7 +43,7 @@ impl Scope<'_> {
             outcome.assignments.iter().map(|found| found.0).filter(|&phi| phi != best).collect();
         let only_follows =
             |&phi: &Value| self.is_private(phi) && self.users_inside(phi).all(|user| user == self.next_of(phi));
-        let is_fast = (function[compare].flags | function[next].flags).contains(Flags::NNAN | Flags::NSZ);
+        let is_fast = flags_of_choice(function, compare, next).contains(Flags::NNAN | Flags::NSZ);
         let is_computed = !outcome.is_conditional
             && [[candidate, best], [best, candidate]].iter().any(|pair| function.operands(next) == pair)
             && Combiner::of(&function[next].op).is_some_and(|own| match combiner {

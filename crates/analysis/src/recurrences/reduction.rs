@@ -2,6 +2,7 @@
 
 use super::chain::{common_combiner, fewest_kept_bits};
 use super::{Combiner, Link, Narrowing, Scope, Step, final_narrowing};
+use crate::flags_of_choice;
 use crate::{LoopAnalysis, Stride};
 use alloc::vec::Vec;
 use vplay_ir::{BinaryOp, CastOp, Flags, HashMap, Intrinsic, Op, Value};
@@ -43,8 +44,7 @@ impl Scope<'_> {
                 is_ordered = true;
             }
             Combiner::Pick(_) => {
-                let promises = |name| self.function.signature.attributes.get(name) == Some("true");
-                if promises("no-nans-fp-math") && promises("no-signed-zeros-fp-math") {
+                if self.function.signature.promised_flags().contains(Flags::NNAN | Flags::NSZ) {
                     flags |= Flags::NNAN | Flags::NSZ;
                 }
                 flags.contains(Flags::NNAN | Flags::NSZ).then_some(())?;
@@ -66,8 +66,12 @@ impl Scope<'_> {
         let steps = chain.iter().filter(|link| matches!(link.step, Step::Combine { .. }));
         steps.fold(Flags::FAST, |common, link| {
             let step = &self.function[link.value];
-            let of_compare = if step.op == Op::Select { self.function[step.operands()[0]].flags } else { Flags::NONE };
-            common & (step.flags | of_compare)
+            common
+                & if step.op == Op::Select {
+                    flags_of_choice(self.function, step.operands()[0], link.value)
+                } else {
+                    step.flags
+                }
         })
     }
 

@@ -95,13 +95,8 @@ pub(crate) fn has_tame_floats(fast_math: Flags) -> bool {
 }
 
 pub(crate) fn fast_math_flags(function: &Function) -> Flags {
-    let mut flags = function.all_instructions().fold(Flags::NONE, |all, value| all | function[value].flags.fast_math());
-    for (name, implied) in [("no-nans-fp-math", Flags::NNAN), ("no-signed-zeros-fp-math", Flags::NSZ)] {
-        if function.signature.attributes.get(name) == Some("true") {
-            flags |= implied;
-        }
-    }
-    flags
+    let promised = function.signature.promised_flags();
+    function.all_instructions().fold(promised, |all, value| all | function[value].flags.fast_math())
 }
 
 /// The values of `vscale` to try: 1, 2 and 4, as far as the function's `vscale_range` allows.

@@ -4,6 +4,7 @@ mod exit;
 mod widen;
 
 use crate::edit::{builder_like, phis, replace};
+use crate::graph::conditional_branch;
 use crate::guards::{Facts, Guards};
 use crate::pattern::{Form, form};
 use alloc::vec::Vec;
@@ -32,9 +33,10 @@ pub fn run(function: &mut Function, analyses: &Analyses) {
             .into_iter()
             .for_each(|phi| _ = rewriter.count_in_integers(phi));
         for counter in rewriter.distinct_counters() {
-            rewriter.replace_followers(counter);
+            let follower = rewriter.replace_follower(counter);
             rewriter.test_for_equality(counter);
             rewriter.widen(counter);
+            follower.and_then(|follower| rewriter.widen(follower));
         }
     }
 }
@@ -82,8 +84,16 @@ impl Rewriter<'_> {
         counters
     }
 
-    /// Computes from the counter each PHI that holds its previous value from the very start.
-    fn replace_followers(&mut self, Counter { phi, start, next, step }: Counter) -> Option<()> {
+    /// Whether the latch branches on a comparison of `value`, so that no iteration follows one in which it is poison.
+    fn is_tested(&self, value: Value) -> bool {
+        conditional_branch(self.function, self.latch).is_some_and(
+            |(test, ..)| matches!(form(self.function, test), Form::ICmp(_, a, b) if a == value || b == value),
+        )
+    }
+
+    /// Computes from the counter a PHI that holds its previous value from the very start. If the counter may overflow
+    /// unnoticed, it is poison one iteration before that PHI is, which then becomes the counter that is returned.
+    fn replace_follower(&mut self, Counter { phi, start, next, step }: Counter) -> Option<Counter> {
         let function = &*self.function;
         let before = function.as_signed(start)? - function.as_signed(step)?;
         let follows = |&other: &Value| {
@@ -95,9 +105,18 @@ impl Rewriter<'_> {
         let (follower, flags) =
             (function.users(phi).iter().copied().find(follows).filter(|_| is_addition)?, function[next].flags);
         let (name, position) = (function[follower].name.clone(), Position::after(function, phi));
+        if !flags.is_empty() && !self.is_tested(next) {
+            let (start, at) = (
+                function.incoming_from(follower, self.preheader)?,
+                function.operands(follower).iter().position(|&operand| operand == phi)?,
+            );
+            let next = builder_like(self.function, follower, position).flagged(flags & Flags::NSW).add(follower, step);
+            self.function.set_operand(follower, at, next);
+            return Some(Counter { phi: follower, start, next, step });
+        }
         let previous =
             builder_like(self.function, follower, position).named(name).flagged(flags & Flags::NSW).sub(phi, step);
         replace(self.function, follower, previous);
-        Some(())
+        None
     }
 }

@@ -41,17 +41,19 @@ fn identity(update: Update, ty: Type) -> Option<Constant> {
 }
 
 /// Turns a choice between updates of one PHI into one update with a chosen operand, as reductions have.
-pub fn factor(builder: &mut Builder, condition: Value, a: Value, b: Value) -> Option<Value> {
+pub fn factor(builder: &mut Builder, of_select: Flags, condition: Value, a: Value, b: Value) -> Option<Value> {
     let function = &mut *builder.function;
     let ty = function[a].ty;
     let (of_a, of_b) = (updates(function, a), updates(function, b));
+    // Where one arm skips the update, the accumulator passed through with only the select's promises.
+    let unfounded = (Flags::NNAN | Flags::NINF | Flags::NSZ) - of_select - function.signature.promised_flags();
     let on = |readings: [Option<(Update, Value, Value)>; 2], base| {
         readings.into_iter().flatten().find(|reading| reading.1 == base)
     };
     let (update, base, x, y, flags) = if let Some((update, _, x)) = on(of_a, b).filter(|_| is_carried(function, b)) {
-        (update, b, x, function.constant(identity(update, ty)?), function[a].flags)
+        (update, b, x, function.constant(identity(update, ty)?), function[a].flags - unfounded)
     } else if let Some((update, _, y)) = on(of_b, a).filter(|_| is_carried(function, a)) {
-        (update, a, function.constant(identity(update, ty)?), y, function[b].flags)
+        (update, a, function.constant(identity(update, ty)?), y, function[b].flags - unfounded)
     } else {
         let mut pairs = of_a.into_iter().flatten().filter_map(|first| Some((first, on(of_b, first.1)?)));
         let ((first, base, x), (second, _, y)) = pairs.find(|pair| is_carried(function, pair.0.1))?;

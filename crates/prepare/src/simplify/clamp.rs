@@ -2,7 +2,7 @@
 
 use crate::pattern::{Form, complemented, extension, form, is_constant, negated, width};
 use crate::range::Range;
-use vplay_analysis::min_or_max;
+use vplay_analysis::{flags_of_choice, min_or_max};
 use vplay_ir::{BinaryOp, Builder, Flags, FloatPredicate, Function, IntPredicate, Intrinsic, Op, Type, Value};
 
 /// Recognizes a minimum, a maximum or an absolute value.
@@ -98,10 +98,13 @@ fn tells_overflow(
 }
 
 /// Recognizes a minimum or maximum where neither NaN nor the sign of zero matters.
-pub fn float_extreme(builder: &mut Builder, flags: Flags, condition: Value, a: Value, b: Value) -> Option<Value> {
+pub fn float_extreme(builder: &mut Builder, select: Value, condition: Value, a: Value, b: Value) -> Option<Value> {
     use FloatPredicate::*;
-    let Form::FCmp(predicate, x, y) = form(builder.function, condition) else { return None };
-    let flags = flags | builder.function[condition].flags;
+    let function = &*builder.function;
+    let Form::FCmp(predicate, x, y) = form(function, condition) else { return None };
+    let flags = flags_of_choice(function, condition, select);
+    // A select promises nothing about the number that it passes over.
+    let unfounded = (Flags::NNAN | Flags::NINF) - function[condition].flags - function.signature.promised_flags();
     let predicate = if (a, b) == (x, y) { predicate } else { ((a, b) == (y, x)).then_some(predicate.inverse())? };
     let id = match predicate {
         Ogt | Oge | Ugt | Uge => Intrinsic::MaxNum,
@@ -109,5 +112,5 @@ pub fn float_extreme(builder: &mut Builder, flags: Flags, condition: Value, a: V
         _ => return None,
     };
     let ty = builder.type_of(x);
-    flags.contains(Flags::NNAN | Flags::NSZ).then(|| builder.flagged(flags).intrinsic(id, ty, &[x, y]))
+    flags.contains(Flags::NNAN | Flags::NSZ).then(|| builder.flagged(flags - unfounded).intrinsic(id, ty, &[x, y]))
 }

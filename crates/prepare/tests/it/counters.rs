@@ -1,6 +1,6 @@
 //! Rotating and unrolling loops, and rewriting their counters.
 
-use crate::support::{Outcome, c};
+use crate::support::{Outcome, c, ir};
 
 fn with(statements: &str) -> Outcome {
     c(&format!("long f(int *restrict a, int n) {{ {statements} return 0; }}"))
@@ -59,4 +59,24 @@ fn an_inner_loop_is_unrolled_only_on_request() {
     with(&nest("#pragma unroll")).repeats(3, "store");
     with(&nest("#pragma clang loop unroll_count(2)")).repeats(1, "store");
     with(&nest("")).repeats(1, "store");
+}
+
+#[test]
+fn a_follower_outlives_the_overflow_of_its_counter() {
+    ir("define i8 @f() noinline optnone {
+        entry:
+          br label %loop
+        loop:
+          %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+          %j = phi i8 [ 120, %entry ], [ %j.next, %loop ]
+          %before = phi i8 [ 119, %entry ], [ %j, %loop ]
+          %j.next = add nsw i8 %j, 1
+          %i.next = add i32 %i, 1
+          %more = icmp ult i32 %i.next, 9
+          br i1 %more, label %loop, label %exit
+        exit:
+          ret i8 %before
+        }")
+    .checked();
+    with("for (int i = 0, j = 2, before = 0; i < n; i++, before = j, j += 2) a[before] = j;").repeats(0, "ext i32");
 }

@@ -1,6 +1,6 @@
 //! Simplifying and narrowing instructions.
 
-use crate::support::{c, c_loop};
+use crate::support::{Outcome, c, c_loop, ir};
 
 #[test]
 fn choices_become_intrinsics() {
@@ -88,4 +88,48 @@ fn constant_tables_are_read_at_once() {
     let source = "static const struct { char tag; short weight[2]; } table[2] = {{1, {2, 3}}, {4, {5, 77}}};
         void f(short *a, int n) { for (int i = 0; i < n; i++) a[i] = table[1].weight[1]; }";
     c(source).lacks("load").has("store i16 77");
+}
+
+/// A loop whose `update` makes `%next` from `%r` and the element `%x`, in a function with these `attributes`.
+fn float_loop(attributes: &str, update: &str) -> Outcome {
+    ir(&format!(
+        "define float @f(ptr %a, float %start, i64 %n) noinline optnone {attributes} {{
+        entry:
+          br label %loop
+        loop:
+          %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+          %r = phi float [ %start, %entry ], [ %next, %loop ]
+          %at = getelementptr float, ptr %a, i64 %i
+          %x = load float, ptr %at
+          {update}
+          %i.next = add i64 %i, 1
+          %more = icmp slt i64 %i.next, %n
+          br i1 %more, label %loop, label %exit
+        exit:
+          ret float %next
+        }}"
+    ))
+}
+
+#[test]
+fn an_update_that_was_skipped_promises_only_what_its_select_did() {
+    let sum = |flags| {
+        format!(
+            "%c = fcmp ogt float %x, 0.0\n%sum = fadd fast float %r, %x\n%next = select {flags} i1 %c, float %sum, float %r"
+        )
+    };
+    float_loop("", &sum("")).has("%next = fadd reassoc arcp contract afn float %r");
+    float_loop("", &sum("nnan ninf nsz")).has("%next = fadd fast float %r");
+    float_loop(r#""no-nans-fp-math"="true""#, &sum("ninf nsz")).has("%next = fadd fast float %r");
+}
+
+#[test]
+fn a_maximum_needs_each_promise_where_it_counts() {
+    let max = |compare, select| {
+        format!("%c = fcmp {compare} ogt float %x, %r\n%next = select {select} i1 %c, float %x, float %r")
+    };
+    float_loop("", &max("nnan nsz", "")).lacks("maxnum");
+    float_loop(r#""no-signed-zeros-fp-math"="true""#, &max("nnan nsz", "")).has("call nnan nsz float @llvm.maxnum");
+    float_loop("", &max("nnan", "nsz")).has("call nnan nsz float @llvm.maxnum");
+    float_loop("", &max("", "nnan ninf nsz")).has("call nsz float @llvm.maxnum");
 }
