@@ -12,23 +12,24 @@ pub trait Entity: Copy + Eq {
     fn index(self) -> usize;
 }
 
-/// Declares a `u32` index type that implements [`Entity`].
+/// Declares a `u32` index type that implements [`Entity`]. It counts from 1 inside, so that an `Option` of it fits one
+/// register.
 #[macro_export]
 macro_rules! entity {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub struct $name(u32);
+        pub struct $name(core::num::NonZeroU32);
 
         impl $crate::Entity for $name {
             #[inline]
             fn new(index: usize) -> Self {
-                $name(index as u32)
+                $name(core::num::NonZeroU32::MIN.saturating_add(index as u32))
             }
 
             #[inline]
             fn index(self) -> usize {
-                self.0 as usize
+                self.0.get() as usize - 1
             }
         }
     };

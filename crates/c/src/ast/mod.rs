@@ -44,7 +44,7 @@ macro_rules! arenas {
         impl Program {
             pub fn $add(&mut self, item: $item) -> $id {
                 self.$field.push(item);
-                $id(self.$field.len() as u32 - 1)
+                $id::new(self.$field.len() - 1)
             }
         }
     )*};

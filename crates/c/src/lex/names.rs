@@ -1,22 +1,28 @@
 //! Interned spellings.
 
 use alloc::vec::Vec;
-use vplay_ir::{HashMap, Name};
+use core::num::NonZeroU32;
+use vplay_ir::{Entity, HashMap, Name};
 
 use super::Tok;
 
 vplay_ir::entity! {
-    /// An interned spelling. The default is the empty one.
-    #[derive(Default)]
+    /// An interned spelling.
     Symbol
 }
 
 impl Symbol {
-    pub const EMPTY: Symbol = Symbol(0);
+    pub const EMPTY: Symbol = Symbol(NonZeroU32::MIN);
+}
+
+impl Default for Symbol {
+    fn default() -> Symbol {
+        Symbol::EMPTY
+    }
 }
 
 pub struct Names {
-    index: HashMap<Name, u32>,
+    index: HashMap<Name, Symbol>,
     entries: Vec<(Name, Tok)>,
 }
 
@@ -30,26 +36,26 @@ impl Default for Names {
 
 impl Names {
     pub fn intern(&mut self, text: &str) -> Symbol {
-        if let Some(&index) = self.index.get(text) {
-            return Symbol(index);
+        if let Some(&symbol) = self.index.get(text) {
+            return symbol;
         }
-        let (index, name) = (self.entries.len() as u32, Name::new(text));
+        let (symbol, name) = (Symbol::new(self.entries.len()), Name::new(text));
         self.entries.push((name.clone(), Tok::keyword(text)));
-        self.index.insert(name, index);
-        Symbol(index)
+        self.index.insert(name, symbol);
+        symbol
     }
 
     pub fn text(&self, symbol: Symbol) -> &str {
-        &self.entries[symbol.0 as usize].0
+        &self.entries[symbol.index()].0
     }
 
     /// The spelling, without borrowing the table.
     pub fn shared(&self, symbol: Symbol) -> Name {
-        self.entries[symbol.0 as usize].0.clone()
+        self.entries[symbol.index()].0.clone()
     }
 
     /// The keyword that `symbol` spells, else [`Tok::Ident`].
     pub fn keyword(&self, symbol: Symbol) -> Tok {
-        self.entries[symbol.0 as usize].1
+        self.entries[symbol.index()].1
     }
 }

@@ -1,7 +1,7 @@
 //! Structs and unions, and their layout under the System V rules that all the targets share.
 
 use alloc::vec::Vec;
-use vplay_ir::HashMap;
+use vplay_ir::{Entity, HashMap};
 
 use super::{Kind, Type, Types};
 use crate::lex::Symbol;
@@ -62,11 +62,11 @@ pub struct Record {
 
 impl Types {
     pub fn record(&self, id: RecordId) -> &Record {
-        &self.records[id.0 as usize]
+        &self.records[id.index()]
     }
 
     pub fn record_mut(&mut self, id: RecordId) -> &mut Record {
-        &mut self.records[id.0 as usize]
+        &mut self.records[id.index()]
     }
 
     /// The field of `ty` that has this name, or the anonymous one that holds it, with its index.
@@ -87,7 +87,7 @@ impl Types {
 
     pub fn new_record(&mut self, name: Symbol, is_union: bool) -> Type {
         self.records.push(Record { name, is_union, align: 1, ..Record::default() });
-        self.derive(Kind::Record(RecordId(self.records.len() as u32 - 1)))
+        self.derive(Kind::Record(RecordId::new(self.records.len() - 1)))
     }
 
     pub fn name_record(&mut self, ty: Type, name: Symbol) {
