@@ -25,16 +25,22 @@ export function buildLibrary({ dev }) {
     // The declarations name `Symbol.dispose`, which a user's `lib` setting may lack.
     const types = join(wasmDir, "vplay.d.ts");
     writeFileSync(types, `/// <reference lib="esnext.disposable" />\n${readFileSync(types, "utf8")}`);
-    if (!dev) {
-      // Sorting puts the copies of a generic function side by side, where gzip finds them. wasm-opt's own -O levels
-      // take minutes, and their inlining makes the gzipped file larger.
-      step("Packing the module");
-      const passes = ["--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
-      runBin("wasm-opt", [...passes, wasmFile, "-o", wasmFile]);
-    }
+    if (!dev) pack();
     writeFileSync(stamp, digest);
   }
 
   step("Compiling the JavaScript API");
   runBin("tsc", ["-p", "web/api"]);
+}
+
+/** Shrinks the module as gzip sees it. wasm-opt's own -O levels take minutes, and their inlining makes that larger. */
+function pack() {
+  step("Packing the module");
+  const optimize = (/** @type {string[]} */ passes) => runBin("wasm-opt", [...passes, wasmFile, "-o", wasmFile]);
+  const merge = ["--optimize-level=2", "--shrink-level=2", "--duplicate-function-elimination"];
+  const tidyLocals = ["--simplify-locals-nostructure", "--rse", "--vacuum", "--coalesce-locals", "--reorder-locals"];
+  // Alignment is only a hint, and one value for all accesses repeats more.
+  optimize([...merge, ...tidyLocals, "--dealign", "--strip-debug", "--strip-producers"]);
+  run(bindgenTool("rank-functions"), [wasmFile, wasmFile]);
+  optimize(["--reorder-functions-by-name", "--strip-debug"]);
 }

@@ -53,7 +53,10 @@ export function cargoWasm(command, args, env) {
   });
 }
 
-/** Builds one of `tools/bindgen`'s programs if needed, and returns its path. @param {"bindgen" | "test-runner"} name */
+/**
+ * Builds one of `tools/bindgen`'s programs if needed, and returns its path.
+ * @param {"bindgen" | "rank-functions" | "test-runner"} name
+ */
 export function bindgenTool(name) {
   const targetDir = join(cache, "bindgen");
   const features = name === "test-runner" ? ["--features", name] : [];
