@@ -1,10 +1,14 @@
 import { defineConfig, type UserConfig } from "vite";
+import { engineInOneFile, engineInTwoParts } from "./web/build/engine-plugin.ts";
 import { offline } from "./web/build/offline-plugin.ts";
 
 /** The playground, the tutorial and the iframe route. */
 const site: UserConfig = {
   plugins: [offline("web/offline/service-worker.ts")],
-  build: { rolldownOptions: { input: ["index.html", "tutorial.html", "embed.html"] } },
+  build: {
+    // Splitting the engine is most of the build, which is no cause for a warning.
+    rolldownOptions: { input: ["index.html", "tutorial.html", "embed.html"], checks: { pluginTimings: false } },
+  },
 };
 
 /** The element as a small loader, which fetches the rest when it is needed. */
@@ -33,10 +37,11 @@ const singleFile: UserConfig = {
   },
 };
 
-export default defineConfig(({ mode }) => {
+export default defineConfig(({ command, mode }) => {
   const config = { element, "single-file": singleFile }[mode] ?? site;
   return {
     ...config,
+    plugins: [config === site && command === "build" ? engineInTwoParts() : engineInOneFile(), config.plugins],
     base: "./",
     publicDir: false,
     // These browsers have `light-dark()`, which must reach them as written to work inside a shadow root.

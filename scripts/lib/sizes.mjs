@@ -1,5 +1,5 @@
-// The download sizes. Their targets are not met (see docs/performance.md), so tests hold them under ceilings a little
-// above what they are. Lower a ceiling when its size falls.
+// The download sizes. The whole engine is over its target (see docs/performance.md), so tests hold it under a ceiling a
+// little above what it is. Lower the ceiling when it shrinks.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -10,7 +10,7 @@ import { fail, root } from "./shell.mjs";
 /** @param {string} path */
 const gzippedKb = (path) => gzipSync(readFileSync(path), { level: 9 }).length / 1000;
 
-/** The files that Chromium asks for until the first plan shows and the network is quiet. */
+/** The files that Chromium asks for until the first plan and its check show, and the network is quiet. */
 async function firstScreenFiles() {
   const { withPage } = await import("./browser.mjs");
   const dist = join(root, "dist");
@@ -22,6 +22,7 @@ async function firstScreenFiles() {
     });
     await page.goto(url);
     await page.getByRole("region", { name: "VPlan" }).getByText("vector loop").first().waitFor();
+    await page.getByRole("button", { name: /^Equal on/ }).waitFor();
     await page.waitForLoadState("networkidle");
     if (![...paths].some((path) => path.endsWith(".wasm"))) fail("the engine's download was not seen");
     return [...paths].map((path) => join(dist, path));
@@ -31,8 +32,8 @@ async function firstScreenFiles() {
 export async function measureSizes() {
   const firstScreen = (await firstScreenFiles()).reduce((sum, path) => sum + gzippedKb(path), 0);
   return [
-    { name: "engine wasm, gzipped", kb: gzippedKb(wasmFile), target: 500, ceiling: 780 },
-    { name: "everything the first screen loads, gzipped", kb: firstScreen, target: 750, ceiling: 990 },
+    { name: "engine wasm, gzipped", kb: gzippedKb(wasmFile), target: 500, ceiling: 700 },
+    { name: "everything the first screen loads, gzipped", kb: firstScreen, target: 750, ceiling: 750 },
   ];
 }
 

@@ -7,7 +7,7 @@ import { Session } from "../session/session";
 import { DEFAULT_SETTINGS } from "../state/settings";
 import css from "../styles/element.css?inline";
 import { createPlayground, PlaygroundContext } from "../ui/context";
-import { sharedHost } from "../worker/shared-host";
+import { engineDownload, sharedHost } from "../worker/shared-host";
 import { type Attributes, attributesOf, panesOf, SETTING_ATTRIBUTES, settingsOf } from "./attributes";
 import type { Mounted, MountListener } from "./contract";
 import { Embedded } from "./Embedded";
@@ -29,6 +29,7 @@ export function mount(root: ShadowRoot, source: string, attributes: Attributes, 
     DEFAULT_SETTINGS,
     ...SETTING_ATTRIBUTES.map((name) => settingsOf(name, attributes[name])),
   );
+  engineDownload.complete();
   const session = new Session(sharedHost, { source, settings }, panesOf(attributes.panes) ?? PANES);
   const playground = createPlayground(session, true);
   const hostTheme = signal<"light" | "dark">("light");

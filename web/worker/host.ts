@@ -1,5 +1,6 @@
 // Shares one worker among many clients. Calls wait here and not in the worker, so they can be dropped or overtaken.
 
+import type { EngineDownload } from "./download";
 import type { Input, Method, Methods, Reply, Request } from "./protocol";
 
 /** The engine turned a request down, and is still sound. */
@@ -25,8 +26,9 @@ interface Job extends CallOptions {
 const patienceMs = (input: Input) => 10_000 + input.source.length / 250;
 
 export class EngineHost {
-  private wasm: Promise<WebAssembly.Module> | undefined;
   private worker: Worker | undefined;
+  /** Whether the worker runs only the first part of the engine. */
+  private partial = false;
   private waiting: Job[] = [];
   private running: Job | undefined;
   private watchdog: ReturnType<typeof setTimeout> | undefined;
@@ -36,7 +38,7 @@ export class EngineHost {
   private readonly opened = new Map<number, Input>();
 
   constructor(
-    private readonly compile: () => Promise<WebAssembly.Module>,
+    private readonly download: EngineDownload,
     private readonly spawn: () => Worker,
   ) {}
 
@@ -87,7 +89,6 @@ export class EngineHost {
     try {
       this.worker ??= await this.startWorker();
     } catch (error) {
-      this.wasm = undefined;
       this.fail(`The engine could not be loaded (${String(error)}).`);
       return;
     }
@@ -102,7 +103,8 @@ export class EngineHost {
   }
 
   private async startWorker(): Promise<Worker> {
-    const wasm = await (this.wasm ??= this.compile());
+    const { wasm, partial } = await this.download.compiled();
+    this.partial = partial;
     const worker = this.spawn();
     worker.onmessage = ({ data }: MessageEvent<Reply>) => this.receive(data);
     worker.onerror = (event) =>
@@ -123,11 +125,22 @@ export class EngineHost {
   }
 
   private receive(reply: Reply): void {
-    if (reply.kind === "crashed") this.fail(`The engine crashed (${reply.message}) and was restarted.`);
+    if (reply.kind === "crashed" && this.partial) this.repeatOnWholeEngine();
+    else if (reply.kind === "crashed") this.fail(`The engine crashed (${reply.message}) and was restarted.`);
     else
       this.finish((job) =>
         reply.kind === "answered" ? job.resolve(reply.value) : job.reject(new Refusal(reply.message)),
       );
+  }
+
+  /** A true crash happens again there, and is then reported. */
+  private repeatOnWholeEngine(): void {
+    this.download.complete();
+    this.stopWorker();
+    clearTimeout(this.watchdog);
+    if (this.running) this.waiting.unshift(this.running);
+    this.running = undefined;
+    void this.advance();
   }
 
   private fail(message: string): void {
