@@ -1,6 +1,7 @@
 import { defineConfig, type UserConfig } from "vite";
 import { engineInOneFile, engineInTwoParts } from "./web/build/engine-plugin.ts";
 import { offline } from "./web/build/offline-plugin.ts";
+import { plainImports } from "./web/build/plain-imports-plugin.ts";
 
 /** The playground, the tutorial and the iframe route. */
 const site: UserConfig = {
@@ -13,6 +14,7 @@ const site: UserConfig = {
 
 /** The element as a small loader, which fetches the rest when it is needed. */
 const element: UserConfig = {
+  plugins: [plainImports()],
   build: {
     outDir: "pkg/element",
     modulePreload: false,

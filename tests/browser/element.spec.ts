@@ -32,7 +32,8 @@ test("it works from another origin under the documented policy", async ({ visit,
   const parts = partsOf(await visit(element(), { headers: { "Content-Security-Policy": policy } }));
   await parts.setVf(16);
   await expect(parts.plan).toContainText("VF={16}");
-  await expect(parts.plan.locator(".cm-scroller")).toHaveCSS("display", "flex");
+  await parts.wakeEditor();
+  await expect(parts.source.locator(".cm-scroller")).toHaveCSS("display", "flex");
   await lines(parts.plan, "= load").click();
   await expect(parts.output.locator(".linked-line")).toHaveText([/load <16 x i32>/]);
 });
@@ -44,12 +45,12 @@ test("the source is its text, a code block or a file", async ({ visit }) => {
     pages: { "sum.c": SUM },
   });
   for (const index of [0, 1, 2]) {
-    await expect(partsOf(all.nth(index)).editor).toContainText("total += a[i]");
+    await expect(partsOf(all.nth(index)).source).toContainText("total += a[i]");
     await expect(all.nth(index)).toHaveJSProperty("source", SUM);
   }
   await expect(all.nth(3).getByRole("alert")).toContainText("missing.c answered 404");
   await all.nth(3).evaluate((playground) => (playground.src = "sum.c"));
-  await expect(partsOf(all.nth(3)).editor).toContainText("total += a[i]");
+  await expect(partsOf(all.nth(3)).source).toContainText("total += a[i]");
 });
 
 test("the released attributes are there, and documented", async ({ visit }) => {
@@ -173,7 +174,7 @@ test("both of the Embed button's snippets work", async ({ app, page, visit }) =>
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toContain("<iframe");
   const playground = await visit((await page.evaluate(() => navigator.clipboard.readText())) + asElement);
   for (const parts of [partsOf(page.frameLocator("iframe")), partsOf(playground)]) {
-    await expect(parts.editor).toContainText('// </code> &amp; "quotes"');
+    await expect(parts.source).toContainText('// </code> &amp; "quotes"');
     await expect(parts.plan).toContainText(/VF=\{16\}.*backedge-taken/);
     await expect(parts.output).toHaveCount(0);
   }
@@ -182,7 +183,7 @@ test("both of the Embed button's snippets work", async ({ app, page, visit }) =>
 test("the tutorial goes from the first plan to sliced PHIs", async ({ page, site }) => {
   await page.goto(`${site.url}tutorial.html`);
   const expected = [
-    /buildVPlan0.*EMIT/,
+    /buildVPlan0.*EMIT/s,
     /CLONE.*WIDEN/,
     /bin\.rdx|middle\.block/,
     /pred\.store/,

@@ -32,6 +32,7 @@ async function expectLive(page, url) {
   await parts.vf.press("ArrowRight");
   await expect(parts.verdict).toContainText("sliced into 16");
   expect(page.url()).toBe(url);
+  await parts.wakeEditor();
 }
 
 async function expectLiveWhenServed(page, folder, path) {

@@ -21,7 +21,7 @@ test("a share link opens the same state in another browser", async ({ app, page,
   const elsewhere = await browser.newPage();
   await elsewhere.goto(link);
   const other = partsOf(elsewhere);
-  await expect(other.editor).toContainText("// 𝒳 & <b>");
+  await expect(other.source).toContainText("// 𝒳 & <b>");
   await expect(other.plan).toContainText("VF={16}");
   await expect(other.output).toContainText("gfx1100");
   await expect(other.view).toContainText("cut into 16");
@@ -59,30 +59,30 @@ test("a draft survives a reload, a link, an example, and edits to those", async 
   await app.type(SUM.replace("sum", "mine"));
   await app.setVf(32);
   await page.reload();
-  await expect(app.editor).toContainText("int mine(");
+  await expect(app.source).toContainText("int mine(");
   await expect(app.plan).toContainText("VF={32}");
   const draft = await app.picker.inputValue();
 
   await app.open(fragmentOf(SUM.replace("sum", "theirs")));
-  await expect(app.editor).toContainText("int theirs(");
+  await expect(app.source).toContainText("int theirs(");
   await app.type(SUM.replace("sum", "theirs_edited"));
   await app.pick("saxpy");
   await app.type(SUM.replace("sum", "third"));
   await page.reload();
-  await expect(app.editor).toContainText("int third(");
+  await expect(app.source).toContainText("int third(");
   await expect(app.picker.locator("optgroup[label='Your drafts'] option")).toHaveText([
     /^third/,
     /^theirs_edited/,
     /^mine/,
   ]);
   await app.pick(draft);
-  await expect(app.editor).toContainText("int mine(");
+  await expect(app.source).toContainText("int mine(");
 
   await app.button("Delete this draft").click();
   await expect(app.picker).not.toContainText("mine");
   await app.button("Undo").click();
   await page.reload();
-  await expect(app.editor).toContainText("int mine(");
+  await expect(app.source).toContainText("int mine(");
 });
 
 test("two tabs that edit one draft keep both texts", async ({ app, context, site }) => {

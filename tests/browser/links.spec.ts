@@ -33,7 +33,7 @@ test("a selection stays through a slider step, and a counterpart is scrolled int
 
 test("a slider step keeps the scroll position and briefly marks what changed", async ({ app }) => {
   await app.open(fragmentOf(SUM, { vf: 16, uf: 2, foldSkeleton: false }));
-  const scroller = app.output.locator(".cm-scroller");
+  const scroller = app.output.locator(".listing");
   await scroller.evaluate((element) => element.scrollTo(40, 600));
   await expect(lines(app.output, "largephi.insertslice").first()).toBeVisible();
   await app.setUf(3);

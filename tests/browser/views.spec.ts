@@ -84,11 +84,11 @@ test("the reason is marked on the source, and a fix applies and undoes", async (
   await expect(app.view).toContainText("CantIdentifyArrayBounds");
   const fixes = page.getByRole("list", { name: "Fixes" });
   await fixes.getByRole("button", { name: /restrict/ }).click();
-  await expect(app.editor).toContainText("restrict");
+  await expect(app.source).toContainText("restrict");
   await expect(app.verdict).toContainText("Vectorized at");
   await expect(fixes).toContainText(/Applied.*You promise/);
   await app.button("Undo").click();
-  await expect(app.editor).not.toContainText("restrict");
+  await expect(app.source).not.toContainText("restrict");
 
   await app.pick("needs-fast-math");
   await fixes.getByRole("button", { name: /fast-math/i }).click();

@@ -1,4 +1,4 @@
-// The editor of the source.
+// The editor of the source. It is most of the page's script, so only `panes/SourceEditor.tsx` imports it, on demand.
 
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
@@ -6,8 +6,9 @@ import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
-import type { Language } from "../api/types";
-import { highlights, pointing, type PointingListener, reveal, setHighlights, type TextRange } from "./highlights";
+import type { Language, Span } from "../api/types";
+import { SOURCE_PLACEHOLDER } from "../ui/words";
+import { highlight, pointing, type PointingListener, reveal, setHighlight } from "./highlights";
 import { SYNTAX } from "./syntax";
 
 export interface SourceListener extends PointingListener {
@@ -20,9 +21,17 @@ export interface SourceMode {
   readonly wrap: boolean;
 }
 
-export interface Marker extends TextRange {
+export interface Marker extends Span {
   readonly severity: Diagnostic["severity"];
   readonly message: string;
+}
+
+export interface Place {
+  readonly anchor: number;
+  readonly head: number;
+  readonly focused: boolean;
+  readonly scrollLeft: number;
+  readonly scrollTop: number;
 }
 
 /** Marks a change that came from the session, and so must not be reported back to it. */
@@ -44,9 +53,9 @@ export class SourceView {
       history(),
       indentOnInput(),
       bracketMatching(),
-      placeholder("Type or paste C or LLVM IR, or drop a file."),
+      placeholder(SOURCE_PLACEHOLDER),
       search({ top: true }),
-      highlights("text"),
+      highlight,
       pointing(listener),
       keymap.of([...searchKeymap, ...defaultKeymap, ...historyKeymap, ...(tabIndents ? [indentWithTab] : [])]),
       // A dropped file is opened by the page, not pasted in.
@@ -100,17 +109,27 @@ export class SourceView {
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
   }
 
-  highlight(ranges: readonly TextRange[], scroll: boolean): void {
-    this.view.dispatch({ effects: setHighlights.of(ranges) });
-    if (scroll) this.reveal(ranges);
+  highlight(span: Span | undefined, scroll: boolean): void {
+    this.view.dispatch({ effects: setHighlight.of(span) });
+    if (span && scroll) this.reveal(span);
   }
 
-  reveal(ranges: readonly TextRange[]): void {
-    reveal(this.view, ranges);
+  reveal(span: Span): void {
+    reveal(this.view, span);
+  }
+
+  /** Carries on where the user was in the field that stood here before. */
+  resume({ anchor, head, focused, scrollLeft, scrollTop }: Place): void {
+    if (focused) {
+      const inText = (offset: number) => Math.min(offset, this.text.length);
+      this.view.dispatch({ selection: { anchor: inText(anchor), head: inText(head) }, userEvent: "select" });
+      this.view.focus();
+    }
+    if (scrollLeft > 0 || scrollTop > 0) this.view.scrollDOM.scrollTo(scrollLeft, scrollTop);
   }
 
   /** Selects a range and hands the keyboard to the editor. */
-  goTo({ start, end }: TextRange): void {
+  goTo({ start, end }: Span): void {
     if (end > this.text.length) return;
     this.view.dispatch({ selection: { anchor: start, head: end }, scrollIntoView: true });
     this.view.focus();

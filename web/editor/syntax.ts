@@ -1,61 +1,43 @@
-import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+// The source's languages in the editor.
+
+import { StreamLanguage, syntaxTree } from "@codemirror/language";
 import { c } from "@codemirror/legacy-modes/mode/clike";
-import { EditorState, type Extension, type Line, RangeSetBuilder } from "@codemirror/state";
+import { EditorState, type Extension, RangeSetBuilder } from "@codemirror/state";
 import { Decoration, type DecorationSet, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
-import { tags } from "@lezer/highlight";
-import { type Notation, tokenize } from "./tokens";
+import type { Language } from "../api/types";
+import { tokenizeLines } from "../syntax/tokens";
 
-/** The lines that are drawn, which leaves out the folded ones. */
-export function drawnLines(view: EditorView): Line[] {
-  const lines: Line[] = [];
-  for (const { from, to } of view.visibleRanges) {
-    for (let at = from; at <= to;) {
-      const line = view.state.doc.lineAt(at);
-      if (lines.at(-1)?.number !== line.number) lines.push(line);
-      at = line.to + 1;
-    }
-  }
-  return lines;
-}
-
-const tokenMarks = new Map<string, Decoration>();
-
-function colour(view: EditorView, notation: Notation): DecorationSet {
+function colour({ state, viewport }: EditorView, language: Language): DecorationSet {
+  const [first, last] = [state.doc.lineAt(viewport.from), state.doc.lineAt(viewport.to)];
+  const lines = [...state.doc.iterLines(first.number, last.number + 1)];
+  // The language's own parser knows what is above the screen. It makes no token of an empty line.
+  const start = first.from + Math.max(0, lines.findIndex(Boolean));
+  const inComment =
+    syntaxTree(state).resolveInner(start, 1).name === "comment" && state.sliceDoc(start, start + 2) !== "//";
   const builder = new RangeSetBuilder<Decoration>();
-  for (const line of drawnLines(view)) {
-    for (const { from, to, kind } of tokenize(line.text, notation)) {
-      const mark = tokenMarks.get(kind) ?? Decoration.mark({ class: `tok-${kind}` });
-      tokenMarks.set(kind, mark);
-      builder.add(line.from + from, line.from + to, mark);
-    }
+  for (const [index, tokens] of tokenizeLines(lines, language, inComment).entries()) {
+    const line = state.doc.line(first.number + index);
+    for (const { from, to, kind } of tokens)
+      builder.add(line.from + from, line.from + to, Decoration.mark({ class: `tok-${kind}` }));
   }
   return builder.finish();
 }
 
-function lineColours(notation: Notation): Extension {
+function colours(language: Language): Extension {
   return ViewPlugin.define(
     (view) => ({
-      marks: colour(view, notation),
-      update(update: ViewUpdate) {
-        if (update.docChanged || update.viewportChanged) this.marks = colour(update.view, notation);
+      marks: colour(view, language),
+      update({ docChanged, viewportChanged, startState, state }: ViewUpdate) {
+        if (docChanged || viewportChanged || syntaxTree(startState) !== syntaxTree(state))
+          this.marks = colour(view, language);
       },
     }),
     { decorations: (plugin) => plugin.marks },
   );
 }
 
-const cColours = HighlightStyle.define([
-  { tag: tags.keyword, class: "tok-keyword" },
-  { tag: [tags.typeName, tags.standard(tags.variableName)], class: "tok-type" },
-  { tag: [tags.number, tags.atom], class: "tok-number" },
-  { tag: tags.string, class: "tok-string" },
-  { tag: tags.comment, class: "tok-comment" },
-  { tag: tags.meta, class: "tok-plan" },
-  { tag: tags.definition(tags.variableName), class: "tok-global" },
-]);
-
-export const SYNTAX = {
-  c: [StreamLanguage.define(c), syntaxHighlighting(cColours)],
-  llvm: [lineColours("llvm"), EditorState.languageData.of(() => [{ commentTokens: { line: ";" } }])],
-  vplan: lineColours("vplan"),
-} satisfies Record<string, Extension>;
+export const SYNTAX: Record<Language, Extension> = {
+  // CodeMirror's mode for C indents and comments out. The colours are those that show before the editor has loaded.
+  c: [StreamLanguage.define(c), colours("c")],
+  llvm: [colours("llvm"), EditorState.languageData.of(() => [{ commentTokens: { line: ";" } }])],
+};

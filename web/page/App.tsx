@@ -1,12 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
 import { Panes } from "../panes/Panes";
+import { useSetting } from "../ui/context";
 import { IconButton } from "../ui/controls";
 import { Fixes } from "../ui/Fixes";
 import { Icon } from "../ui/Icon";
 import { Sliders } from "../ui/Sliders";
 import { Verdict } from "../ui/Verdict";
-import { CheckBadge } from "../views/CheckBadge";
-import { Dock } from "../views/Dock";
+import { CheckBadge } from "./CheckBadge";
+import { Dock } from "./Dock";
 import { Masthead } from "./Masthead";
 import { SettingsBar } from "./SettingsBar";
 import type { Workspace } from "./workspace";
@@ -34,8 +35,9 @@ function NoticeBar({ workspace }: Props) {
 
 function WhatToWatch({ workspace }: Props) {
   const origin = workspace.origin.value;
+  const view = useSetting("view");
   return origin.kind === "example" ? (
-    <p class="watch">
+    <p class={view ? "watch brief" : "watch"}>
       <strong>What to watch</strong> {origin.example.watch}
     </p>
   ) : null;

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { DEFAULT_SETTINGS, TARGETS } from "../state/settings";
-import { usePlayground } from "../ui/context";
+import { usePlayground, useSession, useSetting } from "../ui/context";
 import { Menu, Segmented, Select, Switch } from "../ui/controls";
 
 const TAILS = [
@@ -24,63 +24,70 @@ function Option({ help, children }: { help: string; children: ComponentChildren 
   );
 }
 
-export function SettingsBar() {
+function Options() {
   const { session } = usePlayground();
   const settings = session.settings.value;
+  return (
+    <>
+      <Option help="Leftover iterations run in a scalar loop, or in the vector loop under a mask.">
+        <div class="field">
+          <span>Tail</span>
+          <Segmented label="Tail" value={settings.tail} options={TAILS} onChange={(tail) => session.update({ tail })} />
+        </div>
+      </Option>
+      <Option help="Lets floating point in C be reordered. IR carries its own flags.">
+        <Switch label="Fast-math" checked={settings.fastMath} onChange={(fastMath) => session.update({ fastMath })} />
+      </Option>
+      <Option help="Reduces each vector inside the loop, which then carries a scalar.">
+        <Switch
+          label="In-loop reductions"
+          checked={settings.inLoopReductions}
+          onChange={(inLoopReductions) => session.update({ inLoopReductions })}
+        />
+      </Option>
+      <Option help="Leaves out the steps that LLVM 22 would not take on this target.">
+        <Switch label="As LLVM" checked={settings.asLlvm} onChange={(asLlvm) => session.update({ asLlvm })} />
+      </Option>
+      <div class="option">
+        <div class="field">
+          <span>Language</span>
+          <Segmented
+            label="Language"
+            value={settings.language}
+            options={LANGUAGES}
+            onChange={(language) => session.update({ language })}
+          />
+        </div>
+      </div>
+      <div class="option">
+        <Switch
+          label="Wrap long lines"
+          checked={settings.wrapLines}
+          onChange={(wrapLines) => session.update({ wrapLines })}
+        />
+      </div>
+    </>
+  );
+}
+
+export function SettingsBar() {
+  const { session } = usePlayground();
+  const chosen = useSetting("target");
   const program = session.program.value;
   const automatic = program && program.input.options.target === undefined ? `${program.info.target} (auto)` : "Auto";
-  const changed = COUNTED.filter((name) => settings[name] !== DEFAULT_SETTINGS[name]).length;
+  const changed = useSession(
+    ({ settings }) => COUNTED.filter((name) => settings.value[name] !== DEFAULT_SETTINGS[name]).length,
+  );
   return (
     <div class="settings row">
       <Select
         label="Target"
-        value={settings.target}
+        value={chosen}
         options={[["auto", automatic], ...TARGETS.map((target) => [target, target] as const)]}
         onChange={(target) => session.update({ target })}
       />
       <Menu label="Options" icon="options" badge={changed > 0 ? String(changed) : undefined}>
-        <Option help="Leftover iterations run in a scalar loop, or in the vector loop under a mask.">
-          <div class="field">
-            <span>Tail</span>
-            <Segmented
-              label="Tail"
-              value={settings.tail}
-              options={TAILS}
-              onChange={(tail) => session.update({ tail })}
-            />
-          </div>
-        </Option>
-        <Option help="Lets floating point in C be reordered. IR carries its own flags.">
-          <Switch label="Fast-math" checked={settings.fastMath} onChange={(fastMath) => session.update({ fastMath })} />
-        </Option>
-        <Option help="Reduces each vector inside the loop, which then carries a scalar.">
-          <Switch
-            label="In-loop reductions"
-            checked={settings.inLoopReductions}
-            onChange={(inLoopReductions) => session.update({ inLoopReductions })}
-          />
-        </Option>
-        <Option help="Leaves out the steps that LLVM 22 would not take on this target.">
-          <Switch label="As LLVM" checked={settings.asLlvm} onChange={(asLlvm) => session.update({ asLlvm })} />
-        </Option>
-        <div class="option">
-          <div class="field">
-            <span>Language</span>
-            <Segmented
-              label="Language"
-              value={settings.language}
-              options={LANGUAGES}
-              onChange={(language) => session.update({ language })}
-            />
-          </div>
-        </div>
-        <div class="option">
-          <Switch
-            label="Wrap long lines"
-            checked={settings.wrapLines}
-            onChange={(wrapLines) => session.update({ wrapLines })}
-          />
-        </div>
+        <Options />
       </Menu>
     </div>
   );

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { usePlayground } from "../ui/context";
+import { usePlayground, useSession } from "../ui/context";
 import { CopyButton, IconButton } from "../ui/controls";
 import { download } from "../ui/download";
 
@@ -19,7 +19,7 @@ interface PaneFrameProps {
 
 export function PaneFrame({ title, detail, tools, derived, text, fullText, extension, children }: PaneFrameProps) {
   const { session, embedded } = usePlayground();
-  const outdated = derived && session.outdated.value && session.result.value !== null;
+  const outdated = useSession(({ outdated, result }) => derived && outdated.value && result.value !== null);
   async function save() {
     const name =
       session.result

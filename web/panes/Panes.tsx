@@ -1,6 +1,6 @@
 import { type ComponentChildren, Fragment } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { usePlayground } from "../ui/context";
+import { usePlayground, useSetting } from "../ui/context";
 import { Splitter } from "../ui/Splitter";
 import { OutputPane, PlanPane, PreparedPane } from "./ResultPanes";
 import { SourcePane } from "./SourcePane";
@@ -15,7 +15,7 @@ export function Panes({ sourceNote }: { sourceNote?: ComponentChildren }) {
   const { session, embedded } = usePlayground();
   const [weights, setWeights] = useState(WEIGHTS);
   const root = useRef<HTMLDivElement>(null);
-  const { showPrepared } = session.settings.value;
+  const showPrepared = useSetting("showPrepared");
   const columns = session.panes.value.flatMap((name): Column[] =>
     name === "source" && showPrepared ? [name, "ir"] : [name],
   );

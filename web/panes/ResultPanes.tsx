@@ -6,10 +6,10 @@ import { stepDiff, stepKeys } from "../session/history";
 import { type ListingName, paneOf } from "../session/links";
 import type { Session } from "../session/session";
 import { isGpu } from "../state/settings";
-import { usePlayground } from "../ui/context";
+import { usePlayground, useSession, useSetting } from "../ui/context";
 import { IconButton, Segmented } from "../ui/controls";
 import { sentence } from "../ui/words";
-import { ListingEditor } from "./ListingEditor";
+import { ListingPane } from "./ListingPane";
 import { PaneFrame } from "./PaneFrame";
 
 function textOf(session: Session, name: ListingName): string {
@@ -26,7 +26,7 @@ async function moduleOf(session: Session, name: ListingName, emit: Emit): Promis
 
 function FoldButton() {
   const { session } = usePlayground();
-  const { foldSkeleton } = session.settings.value;
+  const foldSkeleton = useSetting("foldSkeleton");
   return (
     <IconButton
       icon="fold"
@@ -47,7 +47,7 @@ export function PreparedPane() {
       fullText={() => moduleOf(session, "ir", "ir")}
       extension="prepared.ll"
     >
-      <ListingEditor name="ir" label="Scalar instructions" />
+      <ListingPane name="ir" label="Scalar instructions" />
     </PaneFrame>
   );
 }
@@ -104,12 +104,12 @@ export function PlanPane() {
   const diff = useComputed(() =>
     step.value === null || step.value < 0 ? null : stepDiff(session.result.value?.report.history ?? [], step.value),
   );
-  const empty = session.result.value?.report.vplan.text === "" && !diff.value;
+  const empty = useSession(({ result }) => result.value?.report.vplan.text === "" && !diff.value);
   const text = () => session.result.peek()?.report.history[step.peek() ?? -1]?.text ?? textOf(session, "vplan");
   return (
     <PaneFrame title="VPlan" derived tools={!diff.value && <FoldButton />} text={text} extension="vplan">
       {step.value !== null && <StepBar index={step.value} />}
-      <ListingEditor name="vplan" label="Recipes" override={diff} hidden={empty} />
+      <ListingPane name="vplan" label="Recipes" override={diff} hidden={empty} />
       {empty && <NoPlan />}
     </PaneFrame>
   );
@@ -122,8 +122,8 @@ const OUTPUTS = [
 
 export function OutputPane() {
   const { session } = usePlayground();
-  const { output } = session.settings.value;
-  const target = session.result.value?.info.target;
+  const output = useSetting("output");
+  const target = useSession(({ result }) => result.value?.info.target);
   const tools = (
     <>
       <Segmented
@@ -145,7 +145,7 @@ export function OutputPane() {
       fullText={() => moduleOf(session, "output", output)}
       extension={`${output}.ll`}
     >
-      <ListingEditor name="output" label="Output instructions" />
+      <ListingPane name="output" label="Output instructions" />
     </PaneFrame>
   );
 }

@@ -2,8 +2,7 @@
 
 import { diffArrays } from "diff";
 import type { Step } from "../api/types";
-import { withoutNumbering } from "../editor/changed-lines";
-import type { LineChange, Listing } from "../editor/listing-view";
+import { type LineChange, type Listing, withoutNumbering } from "../listing/listing";
 
 /** A key for each step: its name, with `#2`, `#3` and so on when a transform runs again. */
 export function stepKeys(history: readonly Step[]): string[] {

@@ -1,10 +1,10 @@
 import type { ComponentChild } from "preact";
-import { type Notation, tokenize } from "../editor/tokens";
+import { type Notation, type Token, tokenize } from "../syntax/tokens";
 
-export function coloured(line: string, notation: Notation, Tag: "span" | "tspan"): ComponentChild[] {
+export function coloured(line: string, tokens: readonly Token[], Tag: "span" | "tspan"): ComponentChild[] {
   const pieces: ComponentChild[] = [];
   let at = 0;
-  for (const { from, to, kind } of tokenize(line, notation)) {
+  for (const { from, to, kind } of tokens) {
     pieces.push(line.slice(at, from), <Tag class={`tok-${kind}`}>{line.slice(from, to)}</Tag>);
     at = to;
   }
@@ -13,5 +13,5 @@ export function coloured(line: string, notation: Notation, Tag: "span" | "tspan"
 
 /** One line of IR or VPlan in its colours, outside an editor. */
 export function Code({ text, notation }: { text: string; notation: Notation }) {
-  return <code>{coloured(text, notation, "span")}</code>;
+  return <code>{coloured(text, tokenize(text, notation), "span")}</code>;
 }

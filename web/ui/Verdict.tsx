@@ -1,12 +1,16 @@
 // The one line that says what became of the loop.
 
+import { effect, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
 import type { Result, Session } from "../session/session";
 import { Refusal } from "../worker/host";
 import { usePlayground } from "./context";
 import { Icon, type IconName } from "./Icon";
 import { Prose } from "./Prose";
 import { count, factors, sentence } from "./words";
+
+const SLOW_MS = 400;
 
 interface Summary {
   readonly icon: IconName;
@@ -67,13 +71,29 @@ function summarize(session: Session): Summary {
     : { icon: "info", tone: "muted", headline: "Loading the engine…", detail: "" };
 }
 
+/** Whether the engine has been busy for long enough to say so. */
+function useSlow({ busy }: Session): boolean {
+  const slow = useSignal(false);
+  useEffect(
+    () =>
+      effect(() => {
+        slow.value = false;
+        const timer = busy.value ? setTimeout(() => (slow.value = true), SLOW_MS) : undefined;
+        return () => clearTimeout(timer);
+      }),
+    [busy],
+  );
+  return slow.value;
+}
+
 export function Verdict({ children }: { children?: ComponentChildren }) {
   const { session } = usePlayground();
   const { icon, tone, headline, detail } = summarize(session);
   const failure = session.failure.value;
+  const slow = useSlow(session);
   return (
-    <div class="verdict" data-busy={session.busy.value}>
-      <Icon name={icon} tone={tone} />
+    <div class="verdict" data-busy={session.busy}>
+      <Icon name={icon} tone={slow ? `${tone} working` : tone} />
       <p role="status">
         <strong>{headline}</strong>{" "}
         <span>

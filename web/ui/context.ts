@@ -1,9 +1,10 @@
-import { type Signal, signal } from "@preact/signals";
+import { type Signal, signal, useComputed } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Span } from "../api/types";
 import { Links } from "../session/links";
 import type { Session } from "../session/session";
+import type { Settings } from "../state/settings";
 
 /** What the parts of one playground share. */
 export interface Playground {
@@ -26,4 +27,14 @@ export function usePlayground(): Playground {
   const playground = useContext(PlaygroundContext);
   if (!playground) throw new Error("This component needs a PlaygroundContext.");
   return playground;
+}
+
+/** A part of the session's state. The component renders again only when that part changes, not at each slider step. */
+export function useSession<T>(part: (session: Session) => T): T {
+  const { session } = usePlayground();
+  return useComputed(() => part(session)).value;
+}
+
+export function useSetting<Name extends keyof Settings>(name: Name): Settings[Name] {
+  return useSession((session) => session.settings.value[name]);
 }

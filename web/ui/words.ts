@@ -1,6 +1,8 @@
+export const SOURCE_PLACEHOLDER = "Type or paste C or LLVM IR, or drop a file.";
+
 /** "1 PHI", "2 PHIs". */
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+  return `${amount < 1000 ? amount : amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 /** The engine words its messages as compilers do: lower case first, and no full stop. */

@@ -1,3 +1,4 @@
+import { tokenize } from "../../syntax/tokens";
 import { coloured } from "../../ui/Code";
 import { usePlayground } from "../../ui/context";
 import { type BlockShape, HEADER_HEIGHT, type Layout, LINE_HEIGHT, PADDING, type Point } from "./shapes";
@@ -79,7 +80,7 @@ export function Drawing({ layout }: { layout: Layout }) {
               y={lineTop(block, row) + 13}
               {...links.pointer(() => links.ofRecipe(recipe))}
             >
-              {plain ? text : coloured(text, "vplan", "tspan")}
+              {plain ? text : coloured(text, tokenize(text, "vplan"), "tspan")}
             </text>
           ))}
         </g>

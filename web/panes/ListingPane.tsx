@@ -1,11 +1,14 @@
 import { computed, effect, type ReadonlySignal } from "@preact/signals";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import { type Listing, ListingView, type Succession } from "../editor/listing-view";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Span } from "../api/types";
+import type { Listing } from "../listing/listing";
+import { ListingView, type Succession } from "../listing/listing-view";
 import { counterparts, type Focus, type ListingName, paneOf } from "../session/links";
 import type { Result } from "../session/session";
 import { type Playground, usePlayground } from "../ui/context";
+import { FindBar, type FindRequest, findRequestOf } from "./FindBar";
 
-interface ListingEditorProps {
+interface ListingPaneProps {
   name: ListingName;
   label: string;
   /** Something to show in place of the report's own pane. It has no links. */
@@ -18,15 +21,8 @@ function succession(before: Result | null, next: Result): Succession {
   return before.input.source === next.input.source ? "step" : "edit";
 }
 
-function connect(
-  parent: HTMLElement,
-  { name, label, override }: ListingEditorProps,
-  { session, links }: Playground,
-): () => void {
-  const view = new ListingView(parent, label, name === "vplan" ? "vplan" : "llvm", {
-    hover: (line) => links.hover(line && !override?.peek() ? links.inListing(name, line) : null),
-    select: (line) => links.select(line && !override?.peek() ? links.inListing(name, line) : null),
-  });
+/** Keeps the view in step with the session, until the function that it returns is called. */
+function connect(view: ListingView, { name, override }: ListingPaneProps, { session, links }: Playground): () => void {
   const folded = computed(() => name !== "ir" && session.settings.value.foldSkeleton);
   const wrapped = computed(() => session.settings.value.wrapLines);
   let shown: Result | null = null;
@@ -56,9 +52,38 @@ function connect(
   };
 }
 
-export function ListingEditor(props: ListingEditorProps) {
+export function ListingPane(props: ListingPaneProps) {
+  const { name, label, override, hidden } = props;
   const playground = usePlayground();
   const parent = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => (parent.current ? connect(parent.current, props, playground) : undefined), [playground]);
-  return <div class="code" ref={parent} hidden={props.hidden} />;
+  const view = useRef<ListingView>(null);
+  const [finding, setFinding] = useState<FindRequest | null>(null);
+  useLayoutEffect(() => {
+    if (!parent.current) return undefined;
+    const { links } = playground;
+    const focusOn = (line: Span | null) => (line && !override?.peek() ? links.inListing(name, line) : null);
+    view.current = new ListingView(parent.current, label, name === "vplan" ? "vplan" : "llvm", {
+      hover: (line) => links.hover(focusOn(line)),
+      select: (line) => links.select(focusOn(line)),
+    });
+    return connect(view.current, props, playground);
+  }, [playground]);
+
+  function endSearch() {
+    setFinding(null);
+    view.current?.endSearch();
+  }
+  function onKeyDown(event: KeyboardEvent) {
+    const request = findRequestOf(event);
+    if (request) {
+      event.preventDefault();
+      setFinding(request);
+    } else if (event.key === "Escape" && finding) endSearch();
+  }
+  return (
+    <div class="listing-pane" hidden={hidden} onKeyDown={onKeyDown}>
+      {finding && view.current && <FindBar view={view.current} request={finding} onClose={endSearch} />}
+      <div class="code" ref={parent} />
+    </div>
+  );
 }

@@ -1,38 +1,44 @@
 // The views below the panes: a row of tabs, all closed at first.
 
-import { useRef, useState } from "preact/hooks";
+import type { ComponentType } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type ViewName, VIEWS } from "../state/settings";
-import { usePlayground } from "../ui/context";
+import { usePlayground, useSession, useSetting } from "../ui/context";
 import { IconButton } from "../ui/controls";
 import { Splitter } from "../ui/Splitter";
-import { FactorMap } from "./FactorMap";
-import { GraphView } from "./GraphView";
-import { Inspector } from "./Inspector";
-import { LaneView } from "./LaneView";
-import { Remarks } from "./Remarks";
-import { Slices } from "./Slices";
-import { Timeline } from "./Timeline";
+import { Empty } from "../views/Empty";
 
-/** Each view's title, component and first height in pixels. */
+/** Each view's title and first height in pixels. */
 const TABS = {
-  remarks: { title: "Remarks", View: Remarks, height: 190 },
-  inspector: { title: "Inspector", View: Inspector, height: 230 },
-  timeline: { title: "Timeline", View: Timeline, height: 236 },
-  graph: { title: "Graph", View: GraphView, height: 440 },
-  slices: { title: "Slices", View: Slices, height: 240 },
-  map: { title: "VF × UF map", View: FactorMap, height: 370 },
-  run: { title: "Run", View: LaneView, height: 370 },
+  remarks: { title: "Remarks", height: 190 },
+  inspector: { title: "Inspector", height: 230 },
+  timeline: { title: "Timeline", height: 236 },
+  graph: { title: "Graph", height: 440 },
+  slices: { title: "Slices", height: 240 },
+  map: { title: "VF × UF map", height: 370 },
+  run: { title: "Run", height: 370 },
 } satisfies Record<ViewName, unknown>;
 
+const NotLoaded = () => <Empty>This view could not be loaded. Reload the page once you are connected.</Empty>;
+
 export function Dock() {
+  const [components, setComponents] = useState<Partial<Record<ViewName, ComponentType>>>();
+  const fetchViews = () =>
+    void import("../views").then(
+      ({ COMPONENTS }) => setComponents(COMPONENTS),
+      () => setComponents({}),
+    );
   const { session } = usePlayground();
   const [heights, setHeights] = useState<Partial<Record<ViewName, number>>>({});
   const body = useRef<HTMLDivElement>(null);
-  const { view } = session.settings.value;
-  const remarks = session.result.value?.report.remarks.length ?? 0;
+  const view = useSetting("view");
+  const remarks = useSession(({ result }) => result.value?.report.remarks.length ?? 0);
   const show = (next: ViewName | null) => session.update({ view: next, transform: null });
-  const tab = view && TABS[view];
-  const height = (view && heights[view]) ?? tab?.height ?? 0;
+  const View = view && components && (components[view] ?? NotLoaded);
+  const height = view ? (heights[view] ?? TABS[view].height) : 0;
+  useLayoutEffect(() => {
+    if (view) fetchViews();
+  }, [view]);
 
   function moveFocus(event: KeyboardEvent) {
     const tabs = [...(event.currentTarget as HTMLElement).querySelectorAll("button")];
@@ -42,7 +48,7 @@ export function Dock() {
   }
 
   return (
-    <section class="dock" aria-label="Views">
+    <section class={view ? "dock open" : "dock"} aria-label="Views">
       {view && (
         <Splitter
           label="Height of the view"
@@ -53,7 +59,7 @@ export function Dock() {
           }
         />
       )}
-      <div class="dock-bar">
+      <div class="dock-bar" onPointerEnter={fetchViews} onFocusIn={fetchViews}>
         <div class="tabs" role="tablist" aria-label="Views" onKeyDown={moveFocus}>
           {VIEWS.map((name) => (
             <button
@@ -75,7 +81,7 @@ export function Dock() {
         </div>
         {view && <IconButton icon="close" label="Close the view" onClick={() => show(null)} />}
       </div>
-      {tab && (
+      {view && (
         <div
           key={view}
           ref={body}
@@ -85,7 +91,7 @@ export function Dock() {
           tabIndex={0}
           style={{ "--height": `${height}px` }}
         >
-          <tab.View />
+          {View && <View />}
         </div>
       )}
     </section>

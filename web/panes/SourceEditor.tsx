@@ -1,0 +1,89 @@
+// The source's text: a plain field at first, and the editor once something calls for it.
+
+import { computed, effect } from "@preact/signals";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Place, SourceView } from "../editor/source-view";
+import { languageOf, markers } from "../session/source";
+import { type Playground, usePlayground } from "../ui/context";
+import { PlainSource } from "./PlainSource";
+
+/** Keeps the editor in step with the session, until the function that it returns is called. */
+function connect(editor: SourceView, parent: HTMLElement, { session, links, readOnly, goTo }: Playground): () => void {
+  const language = computed(() => languageOf(session));
+  const wrap = computed(() => session.settings.value.wrapLines);
+  const shownFunction = computed(
+    () => session.result.value && `${session.result.value.document} ${session.result.value.report.function}`,
+  );
+  let loaded: number | undefined;
+  let marked: string | undefined;
+  const effects = [
+    effect(() => {
+      if (loaded === session.document.value) editor.replace(session.source.value);
+      else {
+        editor.load(session.source.value);
+        marked = "[]";
+      }
+      loaded = session.document.value;
+      const next = markers(session);
+      const key = next ? JSON.stringify(next) : undefined;
+      if (next && key !== marked) editor.mark(next);
+      marked = key;
+    }),
+    effect(() => editor.setMode({ language: language.value, readOnly: readOnly.value, wrap: wrap.value })),
+    effect(() => {
+      const focus = links.focus.value;
+      editor.highlight(focus?.source, focus?.from !== "source");
+    }),
+    effect(() => {
+      if (goTo.value) editor.goTo(goTo.value);
+    }),
+    effect(() => {
+      const span = shownFunction.value ? session.current.peek()?.loop?.span : undefined;
+      if (span && !parent.matches(":focus-within")) editor.reveal(span);
+    }),
+  ];
+  return () => {
+    for (const stop of effects) stop();
+    editor.destroy();
+  };
+}
+
+function Editor({ View, place }: { View: typeof SourceView; place: Place }) {
+  const playground = usePlayground();
+  const parent = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (!parent.current) return undefined;
+    const { session, links, embedded } = playground;
+    const focusOn = (offset: number | null) => (offset === null ? null : links.inSource(offset));
+    const editor = new View(
+      parent.current,
+      {
+        edit: (source) => session.edit(source),
+        hover: (offset) => links.hover(focusOn(offset)),
+        select: (offset) => links.select(focusOn(offset)),
+      },
+      !embedded,
+    );
+    const disconnect = connect(editor, parent.current, playground);
+    editor.resume(place);
+    return disconnect;
+  }, [playground]);
+  return <div class="code" ref={parent} />;
+}
+
+export function SourceEditor() {
+  const [View, setView] = useState<typeof SourceView>();
+  const [place, setPlace] = useState<Place>();
+  function fetchEditor() {
+    // If it cannot be had, the plain field stays, and still edits.
+    import("../editor/source-view").then(
+      ({ SourceView }) => setView(() => SourceView),
+      () => undefined,
+    );
+  }
+  return View && place ? (
+    <Editor View={View} place={place} />
+  ) : (
+    <PlainSource onOutgrown={fetchEditor} handOver={View && setPlace} />
+  );
+}

@@ -1,0 +1,22 @@
+// The views of the dock, which fetches this file when it is first used.
+
+import type { ComponentType } from "preact";
+import type { ViewName } from "../state/settings";
+import { FactorMap } from "./FactorMap";
+import { GraphView } from "./GraphView";
+import { Inspector } from "./Inspector";
+import { LaneView } from "./LaneView";
+import { Remarks } from "./Remarks";
+import { Slices } from "./Slices";
+import { Timeline } from "./Timeline";
+import "../styles/views.css";
+
+export const COMPONENTS: Record<ViewName, ComponentType> = {
+  remarks: Remarks,
+  inspector: Inspector,
+  timeline: Timeline,
+  graph: GraphView,
+  slices: Slices,
+  map: FactorMap,
+  run: LaneView,
+};
