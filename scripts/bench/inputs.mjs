@@ -1,8 +1,7 @@
 // What the benchmark feeds to both vplay and LLVM: scalar gfx90a IR from clang.
 
-import { readFileSync, readdirSync } from "node:fs";
-import { join } from "node:path";
-import { fail, output, root } from "../lib/shell.mjs";
+import { readKernels, withoutTarget } from "../lib/kernels.mjs";
+import { fail, output } from "../lib/shell.mjs";
 import { llvmTool } from "../lib/system.mjs";
 
 const CLANG = llvmTool("clang") ?? "clang-22";
@@ -39,18 +38,11 @@ export function withCopies(ir, name, count) {
 
 /** The kernels of tests/kernels. They include the host's headers, so they are compiled for it and then retargeted. */
 export function kernels() {
-  const folder = join(root, "tests", "kernels");
   const gpuHeader = dotProduct().match(/^target .*\n/gm)?.join("") ?? "";
-  const files = readdirSync(folder).filter((name) => name.endsWith(".c"));
-  return files.flatMap((file) => {
-    const [preamble, ...chunks] = readFileSync(join(folder, file), "utf8").split(/^(?=\/\/ kernel: )/m);
-    return chunks.flatMap((chunk) => {
-      const host = clang(preamble + chunk, /^\/\/ math: fast/m.test(chunk) ? `${HOST} -ffast-math` : HOST);
-      const ir = gpuHeader + host.replace(/^target .*\n| "(target-cpu|target-features|tune-cpu)"="[^"]*"/gm, "");
-      // The host's stack is in the wrong address space for a GPU.
-      if (ir.includes(" = alloca ")) return [];
-      return { name: chunk.match(/kernel: (\w+)/)?.[1] ?? "", ir };
-    });
+  return readKernels().flatMap(({ name, source, fastMath }) => {
+    const ir = gpuHeader + withoutTarget(clang(source, fastMath ? `${HOST} -ffast-math` : HOST));
+    // The host's stack is in the wrong address space for a GPU.
+    return ir.includes(" = alloca ") ? [] : { name, ir };
   });
 }
 

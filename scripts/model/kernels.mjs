@@ -2,12 +2,13 @@
 
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { readKernels, withoutTarget } from "../lib/kernels.mjs";
 import { fail, root } from "../lib/shell.mjs";
 import { llvmTool } from "../lib/system.mjs";
 
-/** @typedef {{ name: string, file: string, source: string }} Kernel */
+/** @typedef {import("../lib/kernels.mjs").Kernel} Kernel */
 
 export const scratch = join(root, "target", "model");
 export const VPLAY = process.env["VPLAY"] ?? join(root, "target", "release", "vplay");
@@ -58,24 +59,19 @@ export function callLlvm(name, args, input) {
 
 /** The kernels whose names match the variable ONLY, else all. @returns {Kernel[]} */
 export function kernels() {
-  const folder = process.env["KERNELS"] ?? join(root, "tests", "kernels");
-  const all = readdirSync(folder).filter((file) => file.endsWith(".c")).flatMap((file) => {
-    const [preamble, ...chunks] = readFileSync(join(folder, file), "utf8").split(/^(?=\/\/ kernel: )/m);
-    return chunks.map((chunk) => ({ name: chunk.match(/kernel: (\w+)/)?.[1] ?? "", file, source: preamble + chunk }));
-  });
-  return all.filter(({ name }) => new RegExp(process.env["ONLY"] ?? "").test(name));
+  return readKernels(process.env["KERNELS"]).filter(({ name }) => new RegExp(process.env["ONLY"] ?? "").test(name));
 }
 
 /**
  * Kernels include the host's headers, so each is compiled for x86-64 and then retargeted.
  * @param {Kernel} kernel @param {string} target
  */
-export function scalarIr({ source }, target) {
-  const math = /^\/\/ math: fast/m.test(source) ? ["-ffast-math"] : [];
+export function scalarIr({ source, fastMath }, target) {
+  const math = fastMath ? ["-ffast-math"] : [];
   const host = callLlvm("clang", [...math, ...SCALAR.split(/\s+/)], source).stdout;
   if (target === "x86-64-v3") return host;
   const [triple, cpu, features] = MACHINES[target] ?? fail(`'${target}' is not a target`);
-  const bare = host.replace(/^target .*\n| "(target-cpu|target-features|tune-cpu)"="[^"]*"/gm, "");
+  const bare = withoutTarget(host);
   const vscale = { "aarch64-sve": " vscale_range(1,16)", "riscv64-v": " vscale_range(2,1024)" }[target] ?? "";
   const machine = [`-mtriple=${triple}`, `-mcpu=${cpu}`, ...(features ? [`-mattr=${features}`] : [])];
   return callLlvm("opt", ["-S", ...machine], bare.replace(/^attributes #0 = \{/m, `$&${vscale}`)).stdout;
