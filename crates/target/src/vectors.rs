@@ -162,11 +162,6 @@ impl Target {
         }
     }
 
-    /// Whether LLVM reduces to a scalar in every iteration even where it need not. It does on none of these targets.
-    pub fn prefers_in_loop_reductions(self) -> bool {
-        false
-    }
-
     /// Whether LLVM vectorizes a strict floating-point sum, in order.
     pub fn has_ordered_reductions(self) -> bool {
         self.max_vscale().is_some()

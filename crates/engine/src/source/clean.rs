@@ -74,7 +74,9 @@ fn fenced_code(text: &str) -> Option<Range<usize>> {
         before.is_empty() || before.ends_with(['\n', '\r'])
     };
     let fence_after = |from: usize, fence: &str| {
-        text[from..].match_indices(fence).map(|(at, _)| from + at).find(|&at| starts_line(at))
+        // The search for one character is the fast one.
+        let mut marks = text[from..].match_indices(fence.chars().next()?).map(|(at, _)| from + at);
+        marks.find(|&at| text[at..].starts_with(fence) && starts_line(at))
     };
     let (open, fence) = ["```", "~~~"].into_iter().find_map(|fence| Some((fence_after(0, fence)?, fence)))?;
     if text[..open].rfind("/*") > text[..open].rfind("*/") {

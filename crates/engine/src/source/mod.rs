@@ -34,7 +34,8 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
         [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => Err(Error::input(BITCODE.into())),
         [0xFF, 0xFE, rest @ ..] => Ok(utf16(rest, u16::from_le_bytes)),
         [0xFE, 0xFF, rest @ ..] => Ok(utf16(rest, u16::from_be_bytes)),
-        _ => Ok(String::from_utf8_lossy(bytes)),
+        // The strict check is many times faster than the lossy one.
+        _ => Ok(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)),
     }
 }
 

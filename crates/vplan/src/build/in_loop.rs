@@ -21,7 +21,7 @@ pub(super) const BUNDLE: Stage = Stage {
 fn create(this: &mut Construction) {
     for (recurrence, reduction) in this.subject.candidate.reductions() {
         let is_plain = reduction.narrowing.is_none() && !reduction.needs_nan_fallback;
-        let is_asked = this.request.in_loop_reductions || this.subject.target.prefers_in_loop_reductions();
+        let is_asked = this.request.in_loop_reductions;
         let accumulation = match this.partial_scale(recurrence, reduction) {
             _ if reduction.is_ordered => Accumulation::Ordered,
             _ if is_asked && is_plain && reduction.combiner.reduction_intrinsic().is_some() => Accumulation::InLoop,
