@@ -13,7 +13,7 @@ const LEFT_OUT: [&str; 9] = ["fptosi", "@shape", "sincos", "modf", "fmuladd", "m
 fn module(settings: Settings) -> String {
     let mut lines: Vec<String> = Vec::new();
     for (number, feature) in features().into_iter().enumerate() {
-        let forms = (1..20).map(|seed| Case::plain(seed, feature, settings).ir());
+        let forms = (0..20).map(|seed| Case::plain(seed, feature, settings).ir());
         let Some(ir) = forms.into_iter().find(|ir| !LEFT_OUT.iter().any(|word| ir.contains(word))) else { continue };
         let mut pieces = ir.split('!');
         let mut renumbered = pieces.next().unwrap().to_string();
@@ -63,6 +63,17 @@ fn sve_gets_no_group_that_its_back_end_cannot_select() {
     let output = settings.emit(&settings.open(source), Emit::Vector).unwrap();
     assert!(output.contains("<vscale x 4 x i32>"));
     llvm::filter("llc", "-O0 -mattr=+sve2", &output).unwrap();
+}
+
+#[test]
+fn sve_updates_wide_buckets_a_register_at_a_time() {
+    let source = "void f(long *restrict a, int *restrict x, long n) { for (long i = 0; i < n; i++) a[x[i]]++; }";
+    for (options, calls) in [("--vf vscalex2", 1), ("--vf vscalex4", 2), ("--vf vscalex16 --tail fold", 8)] {
+        let settings: Settings = format!("--target aarch64-sve --uf 1 {options}").parse().unwrap();
+        let output = settings.emit(&settings.open(source), Emit::Vector).unwrap();
+        assert_eq!(output.matches("call void @llvm.experimental.vector.histogram.add.nxv2p0").count(), calls);
+        llvm::filter("llc", "-O2 -mattr=+sve2", &output).unwrap();
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::state::State;
 use crate::plan::{Histogram, Memory, RecipeId, Shape};
-use vplay_ir::{BinaryOp, Intrinsic, Op, Type, Value};
+use vplay_ir::{BinaryOp, ElementCount, Intrinsic, Op, Type, Value};
 
 /// One vector access, ready to be made.
 pub(super) struct VectorAccess {
@@ -101,6 +101,19 @@ impl State<'_, '_> {
             let zero = self.builder.int(self.builder.type_of(increment), 0);
             increment = self.builder.sub(zero, increment);
         }
-        self.builder.intrinsic(Intrinsic::HistogramAdd, Type::VOID, &[inputs[0], increment, mask]);
+        // LLVM 22's back end aborts on more than one register of 64-bit buckets that have narrower indices.
+        let lanes = self.builder.type_of(mask).lanes.map_or(1, |lanes| lanes.min);
+        let at_once = if self.builder.type_of(increment) == Type::I64 { lanes.min(2) } else { lanes };
+        for first in (0..lanes).step_by(at_once as usize) {
+            let [buckets, mask] = [inputs[0], mask].map(|vector| {
+                if at_once == lanes {
+                    return vector;
+                }
+                let ty = self.builder.type_of(vector).vector(ElementCount::scalable(at_once));
+                let first = self.builder.int(Type::I64, first.into());
+                self.builder.intrinsic(Intrinsic::VectorExtract, ty, &[vector, first])
+            });
+            self.builder.intrinsic(Intrinsic::HistogramAdd, Type::VOID, &[buckets, increment, mask]);
+        }
     }
 }
