@@ -124,6 +124,11 @@ impl Target {
         self == Target::Aarch64Sve && element.is_int() && element_bytes(element).is_some()
     }
 
+    /// Whether LLVM 22's back end lets `llvm.experimental.cttz.elts` count past the end of an all-false fixed vector.
+    pub fn overcounts_fixed_lanes(self) -> bool {
+        self == Target::Aarch64Sve
+    }
+
     /// Whether the back end can interleave this many scalable vectors.
     pub fn has_scalable_group(self, factor: usize) -> bool {
         self.architecture() != Architecture::Aarch64 || matches!(factor, 2 | 4)

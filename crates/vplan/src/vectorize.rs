@@ -180,7 +180,7 @@ impl<'a> Vectorizer<'a> {
     fn execute(&mut self, plan: &Plan, subject: Subject) -> Executed {
         let candidate = subject.candidate;
         self.next_id = plan.first_id + plan.recipe_count() as u32;
-        let executed = execute(plan, candidate, &mut self.output, &mut self.loops);
+        let executed = execute(plan, subject, &mut self.output, &mut self.loops);
         let Some(scalar_back_edge) = self.scalar.terminator(candidate.latch) else { return executed };
         let marks = [
             (executed.back_edge, "vectorized", !subject.target.is_gpu()),

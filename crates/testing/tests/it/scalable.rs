@@ -41,7 +41,10 @@ fn compare(options: &str, machine: Emulated, words: &[&str]) {
     let output = settings.emit(&settings.open(&scalar), Emit::Sliced).unwrap();
     assert!(words.iter().all(|word| output.contains(word)), "{options} does not use all of {words:?}");
     let scalable_loops = output.split("\ndefine").filter(|function| function.contains("<vscale x")).count();
-    assert!(scalable_loops >= 40, "only {scalable_loops} loops are scalable with {options}");
+    assert!(
+        scalable_loops >= 40 || !options.contains("vscale"),
+        "only {scalable_loops} loops are scalable with {options}"
+    );
     llvm::filter("opt", "-passes=verify -disable-output", &output).unwrap();
     let workload = Workload::new(&parse(&scalar).unwrap(), 4 * settings.width(), 5, &|_| true);
     for results in workload.emulate(&output, machine, &[128, 256, 512]).unwrap() {
@@ -53,6 +56,11 @@ fn compare(options: &str, machine: Emulated, words: &[&str]) {
 fn sve() {
     compare("--target aarch64-sve --vf vscalex4 --uf 2", Emulated::Aarch64, &["masked.gather", "histogram.add"]);
     compare("--target aarch64-sve --vf vscalex2 --uf 1 --tail fold", Emulated::Aarch64, &["active.lane.mask"]);
+}
+
+#[test]
+fn sve_with_a_fixed_vf() {
+    compare("--target aarch64-sve --vf 4 --uf 2 --tail fold", Emulated::Aarch64, &["cttz.elts"]);
 }
 
 #[test]

@@ -148,7 +148,9 @@ impl State<'_, '_> {
                 self.builder.resize(is_off, Type::I64, false)
             } else {
                 let none_is_poison = self.builder.int(Type::BOOL, 0);
-                self.builder.intrinsic(Intrinsic::CttzElts, Type::I64, &[mask, none_is_poison])
+                let count = self.builder.intrinsic(Intrinsic::CttzElts, Type::I64, &[mask, none_is_poison]);
+                let may_overcount = !self.vf.scalable && self.target.overcounts_fixed_lanes();
+                if may_overcount { self.builder.intrinsic(Intrinsic::UMin, Type::I64, &[count, vf]) } else { count }
             };
             let before = self.lanes_in(vf, part);
             let index = self.apply(BinaryOp::Add, within, before, Flags::NONE);

@@ -11,6 +11,7 @@ mod scan;
 mod state;
 mod steps;
 
+use crate::Subject;
 use crate::legality::Candidate;
 use crate::plan::{BlockKind, Plan};
 use alloc::vec::Vec;
@@ -31,7 +32,7 @@ pub(crate) struct Executed {
     pub counts: Option<(Value, Value)>,
 }
 
-pub(crate) fn execute(plan: &Plan, candidate: &Candidate, function: &mut Function, loops: &mut Loops) -> Executed {
+pub(crate) fn execute(plan: &Plan, subject: Subject, function: &mut Function, loops: &mut Loops) -> Executed {
     let BlockKind::Ir(preheader) = plan[plan.skeleton.entry].kind else {
         unreachable!("the entry wraps the preheader")
     };
@@ -39,7 +40,7 @@ pub(crate) fn execute(plan: &Plan, candidate: &Candidate, function: &mut Functio
     if let Some(jump) = function.terminator(preheader) {
         function.erase(jump);
     }
-    let mut state = State::new(plan, candidate, Builder::new(function, Position::end_of(preheader)), loops);
+    let mut state = State::new(plan, subject, Builder::new(function, Position::end_of(preheader)), loops);
     let (vector_blocks, back_edge) = state.execute_blocks();
     let ir_block = |block| state.ir_blocks[block].map(|blocks: (Block, Block)| blocks.1);
     let (middle, scalar_preheader) =
@@ -49,7 +50,7 @@ pub(crate) fn execute(plan: &Plan, candidate: &Candidate, function: &mut Functio
         .then(|| (state.scalar(plan.counts.trips), state.scalar(plan.counts.vector_trips)));
     let mut kept = core::mem::take(&mut state.assumptions);
     match (scalar_preheader, counts) {
-        (None, _) => remove_scalar_loop(function, loops, candidate),
+        (None, _) => remove_scalar_loop(function, loops, subject.candidate),
         // A vector epilogue may still come to use them.
         (_, Some((trips, done))) => kept.extend([trips, done]),
         _ => {}

@@ -1,6 +1,7 @@
 //! The transform state: what each plan value has become so far, as a vector and as scalars.
 
 use super::locations::Locations;
+use crate::Subject;
 use crate::legality::Candidate;
 use crate::plan::{BlockId, Definition, Plan, ValueId, wide_type};
 use alloc::vec::Vec;
@@ -10,6 +11,7 @@ use vplay_ir::{
     Block, Builder, Dominators, ElementCount, HashMap, HashSet, Lane, LoopId, Loops, Position, Role, SideTable, Type,
     Value,
 };
+use vplay_target::Target;
 
 /// The instructions that stand for one plan value.
 #[derive(Clone, Default)]
@@ -23,6 +25,7 @@ struct Forms {
 pub(super) struct State<'a, 'f> {
     pub plan: &'a Plan,
     pub candidate: &'a Candidate,
+    pub target: Target,
     pub builder: Builder<'f>,
     pub vf: ElementCount,
     /// The lane being generated, inside a replicate region.
@@ -45,7 +48,8 @@ pub(super) struct State<'a, 'f> {
 }
 
 impl<'a, 'f> State<'a, 'f> {
-    pub fn new(plan: &'a Plan, candidate: &'a Candidate, builder: Builder<'f>, loops: &'a mut Loops) -> State<'a, 'f> {
+    pub fn new(plan: &'a Plan, subject: Subject<'a>, builder: Builder<'f>, loops: &'a mut Loops) -> State<'a, 'f> {
+        let Subject { candidate, target, .. } = subject;
         State {
             vf: plan.vf(),
             lane: None,
@@ -60,6 +64,7 @@ impl<'a, 'f> State<'a, 'f> {
             extracts: HashMap::default(),
             plan,
             candidate,
+            target,
             builder,
             loops,
         }
