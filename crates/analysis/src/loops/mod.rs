@@ -169,6 +169,12 @@ impl LoopAnalysis {
         Some(&self.accesses[self.positions.get(&instruction)?.0])
     }
 
+    /// Whether the access `first` must stay ahead of one that comes before the access `last`.
+    pub fn is_held_before(&self, first: Value, last: Value) -> bool {
+        let [first, last] = [first, last].map(|access| self.positions[&access].0);
+        self.memory.ordered.iter().any(|&(earlier, later)| earlier == first && later < last)
+    }
+
     /// The interleave group that a load or store is a member of.
     pub fn group_of(&self, instruction: Value) -> Option<&InterleaveGroup> {
         Some(&self.groups[self.positions.get(&instruction)?.1?])

@@ -80,7 +80,7 @@ pub struct Memory {
     /// Whether the loop's metadata promises that its iterations are independent.
     pub is_parallel: bool,
     /// The pairs of accesses, by position and the earlier one first, that must not change places.
-    ordered: Vec<(usize, usize)>,
+    pub(crate) ordered: Vec<(usize, usize)>,
 }
 
 impl Memory {

@@ -45,7 +45,9 @@ impl Construction<'_> {
         let is_alike = |&member: &Value| {
             let can_cast = |ty: Type| ty == leader.ty || !ty.is_pointer() && !leader.ty.is_pointer();
             let recipe = &self.plan[self.recipe(member)];
-            self.member_type(member).is_some_and(can_cast) && recipe.mask() == mask && recipe.block().is_some()
+            // A histogram has taken the place of its store, and erased its load.
+            let is_access = recipe.block().is_some() && !matches!(recipe.kind, Kind::Histogram(_));
+            self.member_type(member).is_some_and(can_cast) && recipe.mask() == mask && is_access
         };
         let needs_mask = mask.is_some() || self.masks_gaps(group);
         let has_length = self.plan.remainder == Remainder::Folded(TailMaskStyle::ExplicitVectorLength);

@@ -34,18 +34,8 @@ pub(super) fn candidate(site: &Site, order: Vec<Value>) -> Result<Candidate, Ref
             .accesses
             .iter()
             .filter(|access| access.is_store && !matches!(access.stride, Stride::Constant(_)));
-        let histograms: Vec<HistogramSite> =
+        let mut histograms: Vec<HistogramSite> =
             irregular_stores.filter_map(|access| histogram(site.function, access.instruction)).collect();
-        for (position, first) in histograms.iter().enumerate().take(MOST_HISTOGRAMS) {
-            options.excluded_pairs.push((first.load, first.store));
-            for second in histograms[..position].iter().filter(|second| commute(site.function, first, second)) {
-                options.excluded_pairs.extend([
-                    (first.load, second.store),
-                    (first.store, second.load),
-                    (first.store, second.store),
-                ]);
-            }
-        }
         for recurrence in &candidate.recurrences {
             if let RecurrenceKind::Scan(_, Some(cursor)) = &recurrence.kind {
                 options
@@ -53,13 +43,34 @@ pub(super) fn candidate(site: &Site, order: Vec<Value>) -> Result<Candidate, Ref
                     .extend(cursor.accesses.iter().map(|&access| Compacted { access, counter: recurrence.phi }));
             }
         }
-        if !options.excluded_pairs.is_empty() || !options.compacted.is_empty() {
-            candidate = analyse(site, &options)?;
+        if !histograms.is_empty() || !options.compacted.is_empty() {
+            loop {
+                options.excluded_pairs = settled_pairs(site.function, &histograms);
+                candidate = analyse(site, &options)?;
+                // A histogram reads its bucket only where it stores, which is too late if another store gets there first.
+                let count = histograms.len();
+                histograms.retain(|site| !candidate.analysis.is_held_before(site.load, site.store));
+                if histograms.len() == count {
+                    break;
+                }
+            }
             candidate.histograms = histograms;
         }
     }
     candidate.reorders_accesses = !options.order.is_empty();
     Ok(candidate)
+}
+
+/// The pairs of accesses whose order the histograms keep, or that need none.
+fn settled_pairs(function: &Function, histograms: &[HistogramSite]) -> Vec<(Value, Value)> {
+    let mut pairs = Vec::new();
+    for (position, first) in histograms.iter().enumerate().take(MOST_HISTOGRAMS) {
+        pairs.push((first.load, first.store));
+        for second in histograms[..position].iter().filter(|second| commute(function, first, second)) {
+            pairs.extend([(first.load, second.store), (first.store, second.load), (first.store, second.store)]);
+        }
+    }
+    pairs
 }
 
 fn histogram(function: &Function, store: Value) -> Option<HistogramSite> {
