@@ -129,7 +129,7 @@ pub(crate) enum Action {
     Reduce(LaneOp),
     /// One that no other action covers, with the pointer width of its first two arguments.
     Intrinsic(Intrinsic, [u32; 2]),
-    /// `llvm.assume`'s `align` bundle: address, alignment, offset.
+    /// `llvm.assume`'s `align` bundle, or an `align` attribute: address, alignment, offset.
     AssumeAligned,
     /// `llvm.assume`'s `dereferenceable` bundle: address, size.
     AssumeDereferenceable,

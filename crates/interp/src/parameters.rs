@@ -86,6 +86,9 @@ fn accesses(function: &Function, pointer: Value) -> (Option<Type>, u64) {
                     continue;
                 }
                 (Op::Call(call), &[first, ..]) if call.intrinsic.is_some() => {
+                    let passed =
+                        function.operands(user).iter().zip(&call.argument_attributes).find(|pair| *pair.0 == value);
+                    align = align.max(passed.and_then(|pair| pair.1.number("align")).unwrap_or(1));
                     let vector = [function[user].ty, function[first].ty]
                         .into_iter()
                         .find(|ty| ty.is_vector() && !ty.is_pointer());

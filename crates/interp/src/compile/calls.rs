@@ -2,6 +2,7 @@
 
 use super::constants::scale_of;
 use super::{Compiler, overlaid};
+use crate::cell::Cell;
 use crate::cell::Kind;
 use crate::code::{Action, Slot, Target};
 use crate::lanes::LaneOp;
@@ -114,6 +115,9 @@ impl Compiler<'_, '_> {
             step.from = [step.kind; 2];
             return Some(());
         }
+        if matches!(intrinsic, MemCpy | MemMove | MemSet) {
+            self.assume_alignments(value, call, &slots)?;
+        }
         match intrinsic {
             _ if intrinsic.is_lanewise() => self.lanewise(value, intrinsic, slots),
             MaskedLoad | MaskedStore | MaskedGather | MaskedScatter | ExpandLoad | CompressStore | VpLoad | VpStore
@@ -170,6 +174,17 @@ impl Compiler<'_, '_> {
         {
             let kind = self.kind(field)?;
             self.push(value, Action::Lanewise(op), Slot { start: result.start + start, len }, &operands).kind = kind;
+        }
+        Some(())
+    }
+
+    /// Holds the arguments of `call` to their `align` attributes, on which the accesses that replace it will rely.
+    fn assume_alignments(&mut self, value: Value, call: &CallSite, arguments: &[Slot]) -> Option<()> {
+        for (&pointer, attributes) in arguments.iter().zip(&call.argument_attributes) {
+            let Some(bytes) = attributes.number("align") else { continue };
+            let align = self.allocate(1)?;
+            self.code.constants.push((align.start, Cell::of(bytes.into())));
+            self.push(value, Action::AssumeAligned, Slot::default(), &[pointer, align, Slot::ZERO]);
         }
         Some(())
     }

@@ -135,6 +135,11 @@ impl Machine {
             code.constants.iter().for_each(|&(register, cell)| registers[register as usize] = cell);
         }
         registers[code.arguments.range()].copy_from_slice(arguments);
+        // Only the first function's `noalias` keeps the inputs apart, so they may break a helper's.
+        if self.depth > 0 && self.memory.data.has_overlap && !self.memory.is_confined {
+            self.memory.is_doubtful |=
+                code.function.signature.parameters.iter().any(|parameter| parameter.attributes.has("noalias"));
+        }
         let objects = self.memory.objects.len();
         self.depth += 1;
         let result =

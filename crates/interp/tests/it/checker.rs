@@ -161,6 +161,32 @@ fn overlaps_pointers_only_where_that_is_allowed() {
 }
 
 #[test]
+fn a_copy_promises_its_alignment() {
+    let header = "void @f(ptr %to, ptr %from)";
+    let copy = function(
+        header,
+        "call void @llvm.memmove.p0.p0.i64(ptr align 4 %to, ptr align 4 %from, i64 4, i1 false); ret void",
+    );
+    let words = function(header, "%x = load i32, ptr %from, align 4; store i32 %x, ptr %to, align 4; ret void");
+    let helper = edited(&copy, "@f", "@helper");
+    let caller = function(header, "call void @helper(ptr %to, ptr %from); ret void");
+    assert_equal(&copy, &words);
+    assert_equal(&(caller + &helper), &words);
+    assert_differs(&copy.replace(" align 4", ""), &copy, "alignment");
+}
+
+#[test]
+fn overlapping_inputs_may_break_a_helpers_noalias() {
+    let header = "i32 @f(ptr %a, ptr %b)";
+    let caller = function(header, "%x = call i32 @helper(ptr %a, ptr %b); ret i32 %x");
+    let helper =
+        function("i32 @helper(ptr noalias %a, ptr %b)", "store i32 77, ptr %a; %x = load i32, ptr %b; ret i32 %x");
+    let reordered = function(header, "%x = load i32, ptr %b; store i32 77, ptr %a; ret i32 %x");
+    assert_equal(&(caller.clone() + &helper), &reordered);
+    assert_differs(&(caller + &edited(&helper, "noalias ", "")), &reordered, "not 77");
+}
+
+#[test]
 fn tolerates_reordering_only_under_fast_math() {
     let sum = |flags: &str, order: [&str; 3]| {
         let [a, b, c] = order;
