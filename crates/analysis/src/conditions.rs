@@ -1,4 +1,5 @@
-//! Takes conditions apart: `&&`, `||`, `!`, and the comparisons that pick a minimum or maximum.
+//! Takes conditions apart: `&&`, `||`, `!`, and the comparisons that pick a minimum or maximum,
+//! with the fast-math flags that hold for such a choice.
 
 use vplay_ir::{BinaryOp, Flags, Function, IntPredicate, Intrinsic, Op, Value};
 
@@ -39,4 +40,9 @@ pub fn min_or_max(predicate: IntPredicate) -> Option<Intrinsic> {
 pub fn flags_of_choice(function: &Function, compare: Value, choice: Value) -> Flags {
     let unfounded = Flags::NSZ - function.signature.promised_flags();
     function[choice].flags | (function[compare].flags - unfounded)
+}
+
+/// Those of `nnan`, `ninf` and `nsz` that neither `instruction` nor its function promises.
+pub fn unpromised_flags(function: &Function, instruction: Value) -> Flags {
+    (Flags::NNAN | Flags::NINF | Flags::NSZ) - function[instruction].flags - function.signature.promised_flags()
 }

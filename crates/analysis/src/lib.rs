@@ -19,7 +19,7 @@ mod scev;
 pub use alias::{Alias, AliasAnalysis, Location, LoopScopes, is_dereferenceable};
 pub use analyses::Analyses;
 pub use bit_widths::minimal_bit_widths;
-pub use conditions::{both_parts, flags_of_choice, min_or_max};
+pub use conditions::{both_parts, flags_of_choice, min_or_max, unpromised_flags};
 pub use layout::{constant_offset, fixed_size};
 pub use loops::{
     Beyond, Compacted, Induction, InductionKind, LoopAnalysis, LoopOptions, MemoryAccess, Stride, TripCount,

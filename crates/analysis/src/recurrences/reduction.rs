@@ -2,8 +2,8 @@
 
 use super::chain::{common_combiner, fewest_kept_bits};
 use super::{Combiner, Link, Narrowing, Scope, Step, final_narrowing};
-use crate::flags_of_choice;
 use crate::{LoopAnalysis, Stride};
+use crate::{flags_of_choice, unpromised_flags};
 use alloc::vec::Vec;
 use vplay_ir::{BinaryOp, CastOp, Flags, HashMap, Intrinsic, Op, Value};
 
@@ -37,6 +37,12 @@ impl Scope<'_> {
         let ty = self.function[phi].ty;
         let mut combiner = common_combiner(chain).filter(|_| !ty.is_pointer())?;
         let mut flags = if ty.is_float() { self.common_flags(chain) } else { Flags::NONE };
+        if matches!(combiner, Combiner::Binary(_)) {
+            // Where every update is skipped, the start value comes out with only the merges' promises.
+            for merge in chain.iter().filter(|link| matches!(link.step, Step::Merge { .. })) {
+                flags -= unpromised_flags(self.function, merge.value);
+            }
+        }
         let (mut is_ordered, mut needs_nan_fallback) = (false, false);
         match combiner {
             Combiner::Binary(op) if op.is_float() && !flags.contains(Flags::REASSOC) => {

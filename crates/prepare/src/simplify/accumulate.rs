@@ -2,7 +2,7 @@
 
 use super::{flagged, sole_form};
 use crate::pattern::{Form, form};
-use vplay_analysis::Combiner;
+use vplay_analysis::{Combiner, unpromised_flags};
 use vplay_ir::BinaryOp::{self, *};
 use vplay_ir::{Builder, Constant, Flags, Function, Intrinsic, Op, Type, Value};
 
@@ -41,12 +41,12 @@ fn identity(update: Update, ty: Type) -> Option<Constant> {
 }
 
 /// Turns a choice between updates of one PHI into one update with a chosen operand, as reductions have.
-pub fn factor(builder: &mut Builder, of_select: Flags, condition: Value, a: Value, b: Value) -> Option<Value> {
+pub fn factor(builder: &mut Builder, select: Value, condition: Value, a: Value, b: Value) -> Option<Value> {
     let function = &mut *builder.function;
     let ty = function[a].ty;
     let (of_a, of_b) = (updates(function, a), updates(function, b));
     // Where one arm skips the update, the accumulator passed through with only the select's promises.
-    let unfounded = (Flags::NNAN | Flags::NINF | Flags::NSZ) - of_select - function.signature.promised_flags();
+    let unfounded = unpromised_flags(function, select);
     let on = |readings: [Option<(Update, Value, Value)>; 2], base| {
         readings.into_iter().flatten().find(|reading| reading.1 == base)
     };

@@ -2,7 +2,7 @@
 
 use crate::pattern::{Form, complemented, extension, form, is_constant, negated, width};
 use crate::range::Range;
-use vplay_analysis::{flags_of_choice, min_or_max};
+use vplay_analysis::{flags_of_choice, min_or_max, unpromised_flags};
 use vplay_ir::{BinaryOp, Builder, Flags, FloatPredicate, Function, IntPredicate, Intrinsic, Op, Type, Value};
 
 /// Recognizes a minimum, a maximum or an absolute value.
@@ -104,7 +104,7 @@ pub fn float_extreme(builder: &mut Builder, select: Value, condition: Value, a: 
     let Form::FCmp(predicate, x, y) = form(function, condition) else { return None };
     let flags = flags_of_choice(function, condition, select);
     // A select promises nothing about the number that it passes over.
-    let unfounded = (Flags::NNAN | Flags::NINF) - function[condition].flags - function.signature.promised_flags();
+    let unfounded = unpromised_flags(function, condition) - Flags::NSZ;
     let predicate = if (a, b) == (x, y) { predicate } else { ((a, b) == (y, x)).then_some(predicate.inverse())? };
     let id = match predicate {
         Ogt | Oge | Ugt | Uge => Intrinsic::MaxNum,

@@ -24,7 +24,7 @@ pub fn simplify(builder: &mut Builder, value: Value, condition: Value, a: Value,
         .or_else(|| clamp::float_extreme(builder, value, condition, a, b))
         .or_else(|| narrow(builder, condition, a, b))
         .or_else(|| nested(builder, flags, condition, a, b))
-        .or_else(|| accumulate::factor(builder, flags, condition, a, b))
+        .or_else(|| accumulate::factor(builder, value, condition, a, b))
 }
 
 fn of_constants(builder: &mut Builder, condition: Value, a: Value, b: Value) -> Option<Value> {
