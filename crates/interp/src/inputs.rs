@@ -65,11 +65,13 @@ impl Input {
             };
             input.arguments.push(parameter.cells.iter().zip(0..).map(cell).collect());
         }
-        // Two pointers that decide when a loop ends are taken for the ends of one range.
-        let mut ends = (0..parameters.len()).filter(|&at| parameters[at].is_count && parameters[at].array.is_some());
-        if let (Some(first), Some(last)) = (ends.next(), ends.next()) {
-            let size = parameters[first].array.as_ref().map_or(1, |array| array.element.bytes());
-            input.point(parameters, last, first, data.length as i64 * i64::from(size));
+        // Two pointers that decide when a loop ends are taken for the ends of one range, unless that breaks a `noalias`.
+        let counts = parameters.iter().enumerate().filter(|(_, parameter)| parameter.is_count);
+        let mut ends = counts.filter_map(|(at, parameter)| Some((at, parameter.array.as_ref()?)));
+        if let (Some((first, start)), Some((last, end))) = (ends.next(), ends.next())
+            && (start.may_overlap && end.may_overlap || !start.is_accessed || !end.is_accessed)
+        {
+            input.point(parameters, last, first, data.length as i64 * i64::from(start.element.bytes()));
         }
         input
     }

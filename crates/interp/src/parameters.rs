@@ -30,6 +30,8 @@ pub(crate) struct Array {
     pub align: u64,
     pub dereferenceable: u64,
     pub may_overlap: bool,
+    /// Whether the function is seen to load or store through it.
+    pub is_accessed: bool,
     pub address_space: u32,
 }
 
@@ -140,6 +142,7 @@ pub(crate) fn parameters(program: &Program) -> Vec<Parameter> {
                     .or(attributes.number("dereferenceable_or_null"))
                     .unwrap_or(0),
                 may_overlap: !is_apart,
+                is_accessed: ty.is_some(),
                 address_space: parameter.ty.address_space().unwrap_or(0),
             }
         });
@@ -155,8 +158,15 @@ pub(crate) fn parameters(program: &Program) -> Vec<Parameter> {
     for (global, object) in program.globals.iter().zip(program.first_global..) {
         let element = first_cell(global.variable.ty);
         let (may_overlap, address_space) = (!global.variable.is_constant, global.variable.address_space);
-        let array =
-            Array { object, element, align: element.bytes().into(), dereferenceable: 0, may_overlap, address_space };
+        let array = Array {
+            object,
+            element,
+            align: element.bytes().into(),
+            dereferenceable: 0,
+            may_overlap,
+            is_accessed: true,
+            address_space,
+        };
         let name = format!("@{}", global.variable.name);
         found.push(Parameter { name, cells: Vec::new(), array: Some(array), is_count: false, range: None });
     }

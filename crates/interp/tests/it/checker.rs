@@ -161,6 +161,21 @@ fn overlaps_pointers_only_where_that_is_allowed() {
 }
 
 #[test]
+fn two_noalias_arrays_are_not_the_ends_of_one() {
+    let with = |code: &str| {
+        let rest = "br label %loop; loop:; %again = icmp eq ptr %a, %b; br i1 %again, label %loop, label %exit; exit:; ret i8 %x";
+        function(
+            "i8 @f(ptr noalias %a, ptr noalias %b)",
+            &format!("%at = getelementptr i8, ptr %a, i64 4; {code}; {rest}"),
+        )
+    };
+    assert_equal(
+        &with("store i8 77, ptr %at; %x = load i8, ptr %b"),
+        &with("%x = load i8, ptr %b; store i8 77, ptr %at"),
+    );
+}
+
+#[test]
 fn a_copy_promises_its_alignment() {
     let header = "void @f(ptr %to, ptr %from)";
     let copy = function(
