@@ -3,7 +3,7 @@
 /**
  * Moves the sliders on every example, and then at the widest setting.
  * A step runs from the slider's event until both panes hold the new text and are laid out. The wait for the display's next
- * frame is left out, as it is 0 to 16 ms whatever the page does; the editors' own work in that frame is counted.
+ * frame is left out, as it is 0 to 16 ms whatever the page does; the page's own script in that frame is counted.
  * @returns {Promise<{ steps: number[], longestTask: number }>} Milliseconds; `longestTask` is 0 if none is over 50.
  */
 export async function sliderTimes() {

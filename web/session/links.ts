@@ -21,7 +21,7 @@ export interface Focus {
 const unpacked = new WeakMap<Pane, Item[]>();
 
 /** Unpacked on first use, so that a slider step does not pay for links that nobody follows. */
-export function itemsOf(pane: Pane): Item[] {
+function itemsOf(pane: Pane): Item[] {
   const items = unpacked.get(pane) ?? paneItems(pane);
   unpacked.set(pane, items);
   return items;

@@ -9,7 +9,7 @@ export type TargetName = (typeof TARGETS)[number];
 export type ViewName = (typeof VIEWS)[number];
 
 /** The settings that reach the engine. */
-export interface EngineSettings {
+interface EngineSettings {
   readonly language: "auto" | "c" | "llvm";
   /** `auto` is the module's own target, else gfx90a. */
   readonly target: "auto" | TargetName;

@@ -3,6 +3,7 @@
 import { type Engine, start } from "../api/engine";
 import { VplayError } from "../api/error";
 import type { Program } from "../api/program";
+import type { Options, Report, Slice } from "../api/types";
 import type { Reply, Request } from "./protocol";
 
 const programs = new Map<number, Program>();
@@ -11,6 +12,20 @@ let engine: Promise<Engine> | undefined;
 function close(client: number): void {
   programs.get(client)?.dispose();
   programs.delete(client);
+}
+
+/**
+ * PHIs of one type are cut alike, and a message carries a shared array once. At the widest factors that spares the page
+ * from unpacking 65,536 slices.
+ */
+function withSharedSlices(report: Report): Report {
+  const shared = new Map<string, Slice[]>();
+  for (const phi of report.slices) {
+    const key = `${phi.type} ${phi.slices.length}`;
+    phi.slices = shared.get(key) ?? phi.slices;
+    shared.set(key, phi.slices);
+  }
+  return report;
 }
 
 async function answer({ client, open, method, args }: Request & { kind: "call" }): Promise<unknown> {
@@ -22,6 +37,7 @@ async function answer({ client, open, method, args }: Request & { kind: "call" }
   const program = programs.get(client);
   if (!program) throw new Error("no program is open");
   if (method === "decode") return started?.decode(args[0] as Uint8Array);
+  if (method === "vectorize") return withSharedSlices(program.vectorize(args[0] as Options));
   if (method !== "info") return Reflect.apply(program[method], program, args);
   const { valid, language, target, diagnostics, functions } = program;
   return { valid, language, target, diagnostics, functions };
