@@ -201,3 +201,14 @@ test("a hung engine is restarted", async ({ app, page }) => {
   await app.setVf(2);
   await expect(app.verdict).toContainText("Vectorized at VF 2");
 });
+
+test("the widest factors give a verdict on a thousand PHIs, and the view draws their slices", async ({ app }) => {
+  await app.open("#example=guarded-load");
+  await app.setVf(64);
+  await app.setUf(16);
+  await expect(app.verdict).toContainText("1,024 large PHIs left whole");
+  await app.show("Slices");
+  await app.setUf(1);
+  await app.button("Force").click();
+  await expect(app.view.getByRole("listitem").nth(1).locator(".bar.cut .slice")).toHaveCount(64);
+});

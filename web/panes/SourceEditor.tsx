@@ -27,7 +27,8 @@ function connect(editor: SourceView, parent: HTMLElement, { session, links, read
       const next = markers(session);
       const key = next ? JSON.stringify(next) : undefined;
       if (next && key !== marked) editor.mark(next);
-      marked = key;
+      // An edit moves the old markers, if there are any.
+      if (next || marked !== "[]") marked = key;
     }),
     effect(() => editor.setMode({ language: language.value, readOnly: readOnly.value, wrap: wrap.value })),
     effect(() => {

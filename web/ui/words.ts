@@ -2,7 +2,9 @@ export const SOURCE_PLACEHOLDER = "Type or paste C or LLVM IR, or drop a file.";
 
 /** "1 PHI", "2 PHIs". */
 export function count(amount: number, noun: string): string {
-  return `${amount < 1000 ? amount : amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+  // The first `toLocaleString` of a page takes longer than a frame.
+  const digits = String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
+  return `${digits} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 /** The engine words its messages as compilers do: lower case first, and no full stop. */
