@@ -25,7 +25,7 @@ pub struct InterleaveGroup {
     pub is_predicated: bool,
     /// The member in whose place the whole group runs: the first load or the last store.
     pub insert_at: Value,
-    /// The alignment of the first member's address.
+    /// The alignment of the first member's address, in the iterations that skip the group too.
     pub align: u64,
     /// Whether a gap at the end reads past the last record, unless the scalar loop runs the last iteration.
     pub needs_scalar_epilogue: bool,
@@ -73,7 +73,7 @@ impl Candidate {
             is_reversed: self.stride < 0,
             is_predicated: leader.is_predicated,
             insert_at: leader.instruction,
-            align: accesses[lowest].align,
+            align: accesses[lowest].align.min(1 << self.stride.trailing_zeros()),
             needs_scalar_epilogue,
         })
     }

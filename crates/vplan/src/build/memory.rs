@@ -6,7 +6,7 @@ use crate::plan::{Histogram, Kind, Label, Memory, Opcode, RecipeId, Shape, Value
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use vplay_analysis::{MemoryAccess, Stride};
-use vplay_ir::{BinaryOp, ElementCount, Flags, Op, Value};
+use vplay_ir::{BinaryOp, ElementCount, Flags, Op, Type, Value};
 
 /// How an access that is not consecutive can be done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,9 +71,19 @@ impl Construction<'_> {
         self.plan[recipe].is_single = true;
     }
 
+    /// A vector access may start at a lane that is switched off, whole elements away from the address that `align` is about.
+    pub(super) fn wide_alignment(&self, align: u64, element: Type) -> u64 {
+        align.min(1 << self.plan.context.store_size(element).max(1).trailing_zeros())
+    }
+
     fn widen_as(&mut self, recipe: RecipeId, shape: Shape, address: ValueId) {
         let (value, mask) = (self.plan.operand(recipe, 0), self.plan[recipe].mask());
-        let memory = |align| Memory { shape, align, has_length: false };
+        let ty = self.plan[if self.plan[recipe].kind.writes() { value } else { self.plan.result(recipe) }].ty;
+        let memory = |align| Memory {
+            shape,
+            align: if shape == Shape::Scattered { align } else { self.wide_alignment(align, ty) },
+            has_length: false,
+        };
         match self.plan[recipe].kind.op() {
             Some(Op::Store(access)) => {
                 self.plan.rewrite(recipe, Kind::WidenStore(memory(access.align)), &[address, value])

@@ -89,7 +89,11 @@ impl Construction<'_> {
         ((mask == advances || is_within_header(mask)) && accesses.iter().all(is_movable)).then_some(())?;
         for (&recipe, &source) in accesses.iter().zip(&cursor.accesses) {
             let access = self.subject.candidate.analysis.access(source)?;
-            let memory = Memory { shape: Shape::Compressed, align: access.align, has_length: false };
+            let memory = Memory {
+                shape: Shape::Compressed,
+                align: self.wide_alignment(access.align, access.ty),
+                has_length: false,
+            };
             let operands: Vec<ValueId> =
                 self.subject.function.operands(source).iter().rev().map(|&operand| self.value(operand)).collect();
             self.plan.rewrite(
