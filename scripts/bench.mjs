@@ -30,16 +30,22 @@ const show = (value) => (value >= 100 ? value.toFixed(0) : value.toPrecision(val
 const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)] ?? NaN;
 
 function processes() {
-  for (const [loops, runs, factor] of /** @type {const} */ ([[1, 100, 15], [1000, 7, 4]])) {
+  for (const [loops, runs, factor] of /** @type {const} */ ([[1, 30, 15], [1000, 2, 4]])) {
     const ir = withCopies(dotProduct(), "dot", loops - 1);
-    const [ours, theirs] = [measureProcess(vplay(VF, UF), ir, runs), measureProcess(opt(VF, UF), ir, runs)];
+    // A machine's speed drifts, so the two take turns, and the round with the median ratio counts.
+    const rounds = Array.from({ length: 7 }, () => {
+      const [ours, theirs] = [measureProcess(vplay(VF, UF), ir, runs), measureProcess(opt(VF, UF), ir, runs)];
+      return { ours, theirs, ratio: theirs.ms / ours.ms };
+    }).toSorted((a, b) => a.ratio - b.ratio);
+    const { ours, theirs, ratio } = rounds[3] ?? fail("too few rounds");
+    const spread = `${show(rounds[0]?.ratio ?? NaN)} to ${show(rounds.at(-1)?.ratio ?? NaN)}`;
     if (!ours.vectorized || !theirs.vectorized) fail("the dot product was not vectorized");
     const both = `${show(ours.ms)} ms and ${show(ours.mib)} MiB against ${show(theirs.ms)} ms and ${show(theirs.mib)} MiB`;
     row(
       `\`vplay\` against \`opt\` as processes, ${loops === 1 ? "one loop" : "1,000 loops"}`,
-      `${show(theirs.ms / ours.ms)}× faster: ${both}`,
+      `${show(ratio)}× faster (${spread}): ${both}`,
       `${factor}× faster${loops === 1 ? "" : ", less memory"}`,
-      theirs.ms / ours.ms >= factor && ours.mib < theirs.mib,
+      ratio >= factor && ours.mib < theirs.mib,
     );
   }
 }
