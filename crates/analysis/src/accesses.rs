@@ -11,7 +11,7 @@
 use crate::alias::accessed;
 use crate::scev::{Kind, ScalarEvolution, Scev};
 use alloc::vec::Vec;
-use vplay_ir::{Function, HashMap, Loop, Op, Type, Value};
+use vplay_ir::{Arrange, Function, HashMap, Loop, Op, Type, Value};
 
 /// How an address changes from one iteration to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -168,7 +168,7 @@ fn reorder(accesses: &mut [MemoryAccess], order: &[Value]) {
         .filter(|&at| rank.contains_key(&accesses[at].instruction))
         .collect();
     let mut moved: Vec<MemoryAccess> = places.iter().map(|&at| accesses[at].clone()).collect();
-    moved.sort_unstable_by_key(|access| rank[&access.instruction]);
+    moved.arrange_by(|access| rank[&access.instruction]);
     for (at, access) in places.into_iter().zip(moved) {
         accesses[at] = access;
     }

@@ -9,7 +9,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use vplay_ir::{HashMap, Span};
+use vplay_ir::{Arrange, HashMap, Span};
 
 use crate::plan::{Mention, Plan, Value};
 use crate::values;
@@ -76,7 +76,7 @@ pub(crate) fn link(plan: &mut Plan, namings: &[Naming]) {
             add_use(plan, occurrence, value);
         }
     }
-    plan.mentions.sort_by_key(|mention| mention.span.start);
+    plan.mentions.arrange_by(|mention| mention.span.start);
 }
 
 fn add_value(plan: &mut Plan, name: &str, definition: Option<&Occurrence>) -> usize {

@@ -11,7 +11,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use vplay_ir::{HashSet, Span};
+use vplay_ir::{Arrange, HashSet, Span};
 
 use crate::checks;
 use crate::line::{Line, Shape, fits_a_plan, is_evident_recipe, trimmed_lines};
@@ -151,7 +151,7 @@ fn expected_loops(text: &str) -> Vec<Loop> {
             }
         }
     }
-    loops.sort_by_key(|found| found.span.start);
+    loops.arrange_by(|found| found.span.start);
     loops
 }
 

@@ -7,7 +7,7 @@ use alloc::{format, vec};
 
 use vplay_gcn::{self as gcn, Compiled, Gpu, Limit, Work};
 use vplay_ir::print::Names;
-use vplay_ir::{self as ir, Entity, Function, Module, SideTable};
+use vplay_ir::{self as ir, Arrange, Entity, Function, HashMap, Module, SideTable};
 
 use crate::emit::Transformed;
 use crate::limits::Budget;
@@ -254,19 +254,18 @@ fn as_refusal(error: Error) -> Refusal {
 }
 
 fn opcodes(compiled: &Compiled) -> Vec<Opcode> {
-    let named = compiled
-        .lines
-        .iter()
-        .filter_map(|line| Some((line.text.split(' ').next()?, line.explanation)));
+    let mut explanations = HashMap::default();
+    for line in &compiled.lines {
+        let name = line.text.split(' ').next().unwrap_or_default();
+        explanations.insert(name, line.explanation);
+    }
+    let mut named: Vec<(&str, &str)> = explanations.into_iter().collect();
+    named.arrange();
     let opcode = |(name, explanation): (&str, &str)| Opcode {
         name: name.into(),
         explanation: explanation.into(),
     };
-    named
-        .collect::<BTreeMap<_, _>>()
-        .into_iter()
-        .map(opcode)
-        .collect()
+    named.into_iter().map(opcode).collect()
 }
 
 fn resources(compiled: &Compiled) -> Resources {

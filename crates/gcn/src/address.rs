@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 
 use smallvec::SmallVec;
 use vplay_ir::{
-    BinaryOp, CastOp, ConstantKind, Effects, Flags, Function, HashMap, Op, Type, Value,
+    Arrange, BinaryOp, CastOp, ConstantKind, Effects, Flags, Function, HashMap, Op, Type, Value,
 };
 
 use crate::gpu::is_kernel;
@@ -154,7 +154,7 @@ impl Address {
             }
             self.stem.base = gep.operands()[0];
         }
-        self.stem.terms.sort_unstable();
+        self.stem.terms.arrange();
     }
 
     fn add(&mut self, function: &Function, term: Term, depth: u32) {

@@ -10,7 +10,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use smallvec::SmallVec;
-use vplay_ir::Entity;
+use vplay_ir::{Arrange, Entity};
 
 use crate::Gpu;
 use crate::isa::Opcode;
@@ -265,7 +265,7 @@ impl Search<'_> {
 
 fn joined(mut segments: SmallVec<[Segment; 1]>, own_value: Temp) -> Life {
     segments.retain(|segment| segment.start < segment.end);
-    segments.sort_unstable_by_key(|segment| segment.start);
+    segments.arrange_by(|segment| segment.start);
     segments.dedup_by(|next, last| {
         let joins = next.start < last.end || next.start == last.end && next.value == last.value;
         if joins {

@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
-use vplay_ir::Entity;
+use vplay_ir::{Arrange, Entity};
 
 use crate::allocate::Allocation;
 use crate::isa::Opcode::*;
@@ -56,7 +56,7 @@ pub fn run(program: &mut Program, allocation: &Allocation) -> Covered<Usage> {
         }
         used.extend(inst.written().filter_map(Word::reg));
     }
-    used.sort_unstable();
+    used.arrange();
     used.dedup();
 
     let frame = Frame::new(program, allocation, &used);

@@ -1,8 +1,8 @@
 //! What the functions of one module share: the layout, compound types, symbols and numbered metadata.
 
 use crate::{
-    Compound, CompoundId, DataLayout, Entity, GlobalVariable, HashMap, Metadata, MetadataNode,
-    Name, Scalar, Signature, Type,
+    Arrange, Compound, CompoundId, DataLayout, Entity, GlobalVariable, HashMap, Metadata,
+    MetadataNode, Name, Scalar, Signature, Type,
 };
 use alloc::rc::Rc;
 use alloc::vec::Vec;
@@ -259,7 +259,7 @@ impl Context {
             .keys()
             .map(|&number| number.into())
             .collect();
-        numbers.sort_unstable();
+        numbers.arrange();
         numbers.into_iter().map(|number| number as u32)
     }
 

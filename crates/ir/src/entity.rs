@@ -35,6 +35,21 @@ macro_rules! entity {
     };
 }
 
+/// The entry of `entity` in its arena.
+///
+/// `Index` tells a panic where it was called, which takes an argument and a record for each of thousands of places. Going
+/// through this function spares the WebAssembly module those.
+#[inline]
+pub fn entry<T>(arena: &[T], entity: impl Entity) -> &T {
+    &arena[entity.index()]
+}
+
+/// As [`entry`], for changing it.
+#[inline]
+pub fn entry_mut<T>(arena: &mut [T], entity: impl Entity) -> &mut T {
+    &mut arena[entity.index()]
+}
+
 /// Something about every entity of a kind. Entries never written read as the default.
 #[derive(Clone, Debug)]
 pub struct SideTable<K, V> {
@@ -66,12 +81,14 @@ impl<K: Entity, V: Default> IndexMut<K> for SideTable<K, V> {
     #[inline]
     fn index_mut(&mut self, key: K) -> &mut V {
         if key.index() >= self.entries.len() {
-            // Keys mostly arrive in rising order, so growing one entry at a time would take this branch each time.
-            self.entries.resize_with(
-                (key.index() + 16).max(self.entries.len() * 3 / 2),
-                V::default,
-            );
+            grow_past(&mut self.entries, key.index());
         }
-        &mut self.entries[key.index()]
+        entry_mut(&mut self.entries, key)
     }
+}
+
+/// Keys mostly arrive in rising order, so it adds many entries at once.
+#[cold]
+fn grow_past<V: Default>(entries: &mut Vec<V>, index: usize) {
+    entries.resize_with((index + 32).max(entries.len() * 2), V::default);
 }

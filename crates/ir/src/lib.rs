@@ -35,6 +35,7 @@ mod order;
 mod origin;
 pub mod parse;
 pub mod print;
+mod sorting;
 mod types;
 pub mod verify;
 
@@ -49,7 +50,7 @@ pub use data_layout::DataLayout;
 pub use diagnostic::{Diagnostic, Label, Severity, Span};
 pub use dominators::{Dominators, reverse_postorder};
 pub use effects::Effects;
-pub use entity::{Entity, SideTable};
+pub use entity::{Entity, SideTable, entry, entry_mut};
 pub use flags::Flags;
 pub use float::FloatKind;
 pub use function::{Block, Function, Instruction, Value};
@@ -63,6 +64,7 @@ pub use op::{Access, Op, Opaque, OpaquePiece};
 pub use operators::{BinaryOp, CastOp, FloatPredicate, IntPredicate};
 pub use order::{Ends, Links};
 pub use origin::{Lane, Origin, Role};
+pub use sorting::Arrange;
 pub use types::{Compound, CompoundId, ElementCount, Scalar, Type};
 
 /// A hash map with a fixed hasher, so that runs repeat exactly.

@@ -48,7 +48,7 @@ impl Index<LoopId> for Loops {
     type Output = Loop;
 
     fn index(&self, id: LoopId) -> &Loop {
-        &self.loops[id.index()]
+        crate::entry(&self.loops, id)
     }
 }
 

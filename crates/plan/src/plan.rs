@@ -202,14 +202,14 @@ macro_rules! arena {
 
             #[inline]
             fn index(&self, id: $id) -> &$data {
-                &self.$field[id.index()]
+                vplay_ir::entry(&self.$field, id)
             }
         }
 
         impl IndexMut<$id> for Plan {
             #[inline]
             fn index_mut(&mut self, id: $id) -> &mut $data {
-                &mut self.$field[id.index()]
+                vplay_ir::entry_mut(&mut self.$field, id)
             }
         }
     };

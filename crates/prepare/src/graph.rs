@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use smallvec::SmallVec;
 use vplay_analysis::Analyses;
 use vplay_ir::{
-    Block, Dominators, Function, HashSet, LoopId, Name, Op, Position, SideTable, Value,
+    Arrange, Block, Dominators, Function, HashSet, LoopId, Name, Op, Position, SideTable, Value,
     reverse_postorder,
 };
 
@@ -132,7 +132,7 @@ pub fn use_block(function: &Function, user: Value, position: usize) -> Option<Bl
 /// Each use of `value`, as its user and the operand's position.
 pub fn uses(function: &Function, value: Value) -> Vec<(Value, usize)> {
     let mut users = function.users(value).to_vec();
-    users.sort_unstable();
+    users.arrange();
     users.dedup();
     let positions = |user| {
         function
@@ -250,7 +250,7 @@ pub fn dedicated_exits(function: &Function, analyses: &Analyses, id: LoopId) -> 
         .into_iter()
         .map(|edge| edge.1)
         .collect();
-    exits.sort_unstable();
+    exits.arrange();
     exits.dedup();
     let are_own = exits
         .iter()

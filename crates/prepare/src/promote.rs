@@ -6,8 +6,8 @@ use alloc::vec;
 use alloc::vec::Vec;
 use smallvec::SmallVec;
 use vplay_ir::{
-    Block, Builder, Cfg, Constant, Dominators, Entity, Function, Instruction, Op, Position,
-    SideTable, Type, Value,
+    Arrange, Block, Builder, Cfg, Constant, Dominators, Entity, Function, Instruction, Op,
+    Position, SideTable, Type, Value,
 };
 
 /// Slots that a pass makes for values with several definitions, and promotes when it is done.
@@ -195,7 +195,7 @@ impl Promoter<'_> {
                     }
                 }
             }
-            joins.sort_unstable_by_key(|&join| dominators.position(join));
+            joins.arrange_by(|&join| dominators.position(join));
             let (slot, ty) = (self.slots[number], self.element(number));
             for block in joins {
                 let position = Position {

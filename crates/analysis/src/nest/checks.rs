@@ -11,9 +11,10 @@
 //! its polynomials to overflow.
 
 use super::polynomial::{Polynomial, Variable};
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
-use vplay_ir::{BinaryOp, Builder, CastOp, IntPredicate, LoopId, Role, Type, Value};
+use vplay_ir::{
+    Arrange, BinaryOp, Builder, CastOp, HashMap, IntPredicate, LoopId, Role, Type, Value,
+};
 
 /// No polynomial may reach this, so that a sum of four does not overflow.
 const LARGEST_VALUE: i128 = 1 << 60;
@@ -104,7 +105,7 @@ impl NestChecks {
         };
         let mut variables: Vec<Variable> =
             self.polynomials().flat_map(Polynomial::variables).collect();
-        variables.sort_unstable();
+        variables.arrange();
         variables.dedup();
         let mut tests = Vec::new();
         for variable in variables {
@@ -153,7 +154,7 @@ impl Polynomial {
 
 /// The values that have been converted to `i64`.
 #[derive(Default)]
-struct Symbols(BTreeMap<Value, Value>);
+struct Symbols(HashMap<Value, Value>);
 
 impl Symbols {
     /// An integer or a pointer as an `i64`. It is frozen, as the nest may never have used it.

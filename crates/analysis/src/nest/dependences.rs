@@ -11,6 +11,8 @@
 //! `x' = x`, so the loop over `x` carries no dependence, and the one over `y` carries one at a
 //! distance of 1.
 
+use vplay_ir::Arrange;
+
 use super::polynomial::{Polynomial, Variable};
 use super::prover::Prover;
 use alloc::vec::Vec;
@@ -134,7 +136,7 @@ fn strides(difference: &Polynomial) -> Vec<Polynomial> {
             strides.push(stride);
         }
     }
-    strides.sort_by_key(|stride| {
+    strides.arrange_by(|stride| {
         core::cmp::Reverse(
             stride
                 .leading_term()

@@ -32,7 +32,7 @@ use checks::Range;
 use dependences::Overlap;
 use forms::{Address, Reader};
 use prover::{Facts, Prover};
-use vplay_ir::{Function, LoopId, Op, Value};
+use vplay_ir::{Arrange, Function, LoopId, Op, Value};
 
 /// The most comparisons in the check in front of a nest.
 const MOST_CHECKS: usize = 32;
@@ -323,7 +323,7 @@ impl Prover<'_> {
             return None;
         }
         let mut ranges = [self.range(first)?, self.range(second)?];
-        ranges.sort_by_key(|range| range.base);
+        ranges.arrange_by(|range| range.base);
         // One check of two wider ranges stands for many, such as those of a stencil's neighbours.
         let facts = self.facts_on_entry();
         for at in 0..self.checks.apart.len() {

@@ -11,7 +11,7 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::ops::{Add, Neg, Sub};
 use smallvec::SmallVec;
-use vplay_ir::{LoopId, Value};
+use vplay_ir::{Arrange, LoopId, Value};
 
 /// A product with more terms, a higher degree or a greater coefficient is given up on. That keeps
 /// all arithmetic far from the limits of `i128`.
@@ -160,7 +160,7 @@ impl Polynomial {
                     return None;
                 }
                 let mut monomial: Monomial = left.iter().chain(right).copied().collect();
-                monomial.sort_unstable();
+                monomial.arrange();
                 product.add_term(monomial, coefficient);
             }
         }
@@ -243,7 +243,7 @@ impl Polynomial {
         let mut counters: Vec<Variable> = self.variables().collect();
         counters.retain(|variable| variable.counted_loop().is_some());
         // An outer loop has a lower id than those inside it.
-        counters.sort_unstable_by_key(|&counter| (counter.counted_loop(), counter));
+        counters.arrange_by(|&counter| (counter.counted_loop(), counter));
         counters.dedup();
         counters
     }

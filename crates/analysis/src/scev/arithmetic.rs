@@ -11,7 +11,7 @@
 
 use super::{Kind, MinMax, Operands, ScalarEvolution, Scev};
 use smallvec::SmallVec;
-use vplay_ir::{CastOp, IntPredicate, Intrinsic};
+use vplay_ir::{Arrange, CastOp, IntPredicate, Intrinsic};
 
 /// Products of sums are multiplied out up to this size, so that differences of addresses cancel.
 const LARGEST_DISTRIBUTED_PRODUCT: u32 = 64;
@@ -103,9 +103,8 @@ impl ScalarEvolution {
             return only;
         }
         // A constant sorts first and a pointer last, which is where other code looks for them.
-        operands.sort_unstable_by_key(|&operand| {
-            (self.ty(operand).is_pointer(), self.kind(operand), operand)
-        });
+        operands
+            .arrange_by(|&operand| (self.ty(operand).is_pointer(), self.kind(operand), operand));
         self.intern(kind, self.ty(operands[operands.len() - 1]), operands)
     }
 

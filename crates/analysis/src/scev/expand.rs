@@ -11,7 +11,7 @@
 
 use super::{Kind, MinMax, Range, ScalarEvolution, Scev};
 use smallvec::SmallVec;
-use vplay_ir::{BinaryOp, Builder, HashMap, IntPredicate, Intrinsic, Op, Position, Value};
+use vplay_ir::{Arrange, BinaryOp, Builder, HashMap, IntPredicate, Intrinsic, Op, Position, Value};
 
 /// Computes expressions at a builder's position: anywhere that the end of the loop's preheader
 /// dominates.
@@ -111,7 +111,7 @@ impl<'a> Expander<'a> {
         };
         // The constant is added last, and negative terms are subtracted from what came before.
         let mut terms = SmallVec::<[Scev; 4]>::from_slice(terms);
-        terms.sort_by_key(|&term| (self.is_negated(term), self.scev.as_constant(term).is_some()));
+        terms.arrange_by(|&term| (self.is_negated(term), self.scev.as_constant(term).is_some()));
         let mut sum = self.expand(builder, terms[0]);
         for &term in &terms[1..] {
             sum = if self.is_negated(term) {

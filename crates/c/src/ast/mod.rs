@@ -40,13 +40,13 @@ macro_rules! arenas {
         impl Index<$id> for Program {
             type Output = $item;
             fn index(&self, id: $id) -> &$item {
-                &self.$field[id.index()]
+                vplay_ir::entry(&self.$field, id)
             }
         }
 
         impl IndexMut<$id> for Program {
             fn index_mut(&mut self, id: $id) -> &mut $item {
-                &mut self.$field[id.index()]
+                vplay_ir::entry_mut(&mut self.$field, id)
             }
         }
 

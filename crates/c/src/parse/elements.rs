@@ -2,7 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use vplay_ir::HashMap;
+use vplay_ir::{Arrange, HashMap};
 
 use crate::ast::{Element, ExprId, Program};
 use crate::types::RecordId;
@@ -85,7 +85,7 @@ impl Elements {
                 _ => {}
             }
         }
-        elements.sort_by_key(|element| element.offset);
+        elements.arrange_by(|element| element.offset);
         Ok(elements.into())
     }
 }

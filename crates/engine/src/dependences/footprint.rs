@@ -7,10 +7,11 @@
 //!     iteration 2                    R            with 4 lanes, this read would run before that write
 //! ```
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use vplay_interp::{self as interp, TraceIteration};
+use vplay_ir::HashSet;
 
 use super::{LoopMemory, WrittenLoop, shown_lanes};
 use crate::pipeline::{Keep, Run};
@@ -74,7 +75,7 @@ fn longest_stay(iterations: &[TraceIteration]) -> &[TraceIteration] {
 fn add_touches(footprint: &mut Footprint, memory: &LoopMemory, iterations: &[TraceIteration]) {
     let all = || iterations.iter().flat_map(|iteration| &iteration.accesses);
     // An array that is only read has no dependences. What lies in front of its pointer is an input of its own.
-    let written: BTreeSet<_> = all()
+    let written: HashSet<_> = all()
         .filter(|access| access.is_write)
         .map(|access| access.address.0)
         .collect();
@@ -112,7 +113,7 @@ struct Pending {
 fn add_arrows(footprint: &mut Footprint, memory: &LoopMemory) {
     let instruction = |access: u32| memory.accesses[access as usize];
     // A histogram takes its lanes in turn, and so does a scan, wherever their loads and stores stand.
-    let mut kept = BTreeSet::new();
+    let mut kept = HashSet::default();
     for pair in memory.pairs() {
         let is_by_recipe =
             pair.direction == Direction::Unknown || memory.is_forwarded(instruction(pair.sink));

@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use vplay_analysis::{self as analysis, LoopAnalysis, LoopOptions, Safeguard, UnitStrides};
-use vplay_ir::{HashMap, HashSet, Op, Value};
+use vplay_ir::{Arrange, HashMap, HashSet, Op, Value};
 use vplay_vplan::Version;
 
 use super::written::WrittenLoop;
@@ -105,7 +105,7 @@ impl<'a> LoopMemory<'a> {
         }
         pairs.extend(self.forwarded());
         // A dependence within one iteration is the least of all.
-        pairs.sort_by_key(|pair| {
+        pairs.arrange_by(|pair| {
             (
                 pair.effect,
                 pair.distance == Some(0),

@@ -6,6 +6,8 @@ use alloc::vec::Vec;
 
 use vplay_interp::Workload;
 
+use vplay_ir::Arrange;
+
 use crate::ProblemSize;
 
 /// The default for work that grows with the first, second, third or a higher power of the size.
@@ -67,7 +69,7 @@ pub(super) fn choose(
         sizes.extend(others.filter(|&other| {
             (least.max(16)..=most).contains(&other) && fits(other) && enters(other)
         }));
-        sizes.sort_unstable();
+        sizes.arrange();
     }
     let describe = |size| ProblemSize {
         size: size as u32,

@@ -2,6 +2,8 @@
 
 use alloc::vec::Vec;
 
+use vplay_ir::Arrange;
+
 use crate::{Experiment, Measurement, Options, Program, Sample, Timing, Variant, VariantKind};
 
 /// Timings that lie this near each other tie however steady they are, as the place of the code alone does as much.
@@ -79,11 +81,8 @@ pub(super) fn tie(a: &Timing, b: &Timing) -> bool {
 fn timings_of(samples: &[Sample]) -> Vec<Timing> {
     let key = |sample: &Sample| (sample.size, sample.variant);
     let mut sorted = samples.to_vec();
-    sorted.sort_unstable_by(|a, b| {
-        key(a)
-            .cmp(&key(b))
-            .then(a.nanoseconds.total_cmp(&b.nanoseconds))
-    });
+    // As signed numbers, the bits of times are in their order, and those of a wrong result's come first.
+    sorted.arrange_by(|sample| (key(sample), sample.nanoseconds.to_bits().cast_signed()));
 
     let mut timings: Vec<Timing> = Vec::new();
     for group in sorted.chunk_by(|a, b| key(a) == key(b)) {

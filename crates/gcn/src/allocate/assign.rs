@@ -7,7 +7,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-use vplay_ir::Entity;
+use vplay_ir::{Arrange, Entity};
 
 use super::coalesce::{Group, Groups};
 use super::{Allocation, Shortage};
@@ -45,7 +45,7 @@ impl File {
             .collect();
         if !program.interface.is_kernel {
             // Using one of these costs saving it.
-            order.sort_by_key(|&index| Reg { bank, index }.is_callee_saved());
+            order.arrange_by(|&index| Reg { bank, index }.is_callee_saved());
         }
         let mut lives = vec![None; count.max(usize::from(Reg::VCC.index) + 2)];
         let vcc = (0..program.gpu.mask_words())
@@ -198,7 +198,7 @@ impl Assigner<'_> {
                 index,
             ));
         }
-        queue.sort_unstable();
+        queue.arrange();
 
         // The first round only grants what is fixed or wished, so that nothing else is in the way.
         let mut left_over = 0;

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use smallvec::SmallVec;
-use vplay_ir::Entity;
+use vplay_ir::{Arrange, Entity};
 
 use crate::liveness::Life;
 use crate::mir::{Bank, Program, Reg, Temp, Word};
@@ -59,7 +59,7 @@ pub fn run(program: &Program, lives: Vec<Life>) -> Groups {
             }
         }
     }
-    copies.sort_by_key(|copy| copy.0);
+    copies.arrange_by(|copy| copy.0);
     let is_free = |temp| program.info(temp).fixed.is_none();
     for &(_, to, from) in copies
         .iter()
@@ -86,7 +86,7 @@ pub fn run(program: &Program, lives: Vec<Life>) -> Groups {
 impl Groups {
     fn join(&mut self, program: &Program, a: Temp, b: Temp) {
         let mut homes = [a, b].map(|temp| self.homes[temp.index()]);
-        homes.sort_by_key(|&(home, _)| (self.all[home].slots.len(), self.all[home].members.len()));
+        homes.arrange_by(|&(home, _)| (self.all[home].slots.len(), self.all[home].members.len()));
         let [(guest, guest_slot), (host, host_slot)] = homes;
         let (Ok([guest, group]), Some(offset)) = (
             self.all.get_disjoint_mut([guest, host]),

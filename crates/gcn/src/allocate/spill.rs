@@ -10,7 +10,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use vplay_ir::{Entity, HashMap};
+use vplay_ir::{Arrange, Entity, HashMap};
 
 use super::Shortage;
 use crate::liveness::Liveness;
@@ -76,12 +76,13 @@ impl Spiller {
         let can_help = |&temp: &Temp| {
             program.info(temp).bank == bank && !self.are_carriers[temp.index()] && length(temp) > 2
         };
-        let mut temps: Vec<Temp> = (0..program.temps.len())
+        let mut priced: Vec<(u64, Temp)> = (0..program.temps.len())
             .map(Temp::new)
             .filter(can_help)
+            .map(|temp| ((costs[temp.index()] << 20) / length(temp), temp))
             .collect();
-        temps.sort_by_cached_key(|&temp| (costs[temp.index()] << 20) / length(temp));
-        temps
+        priced.arrange();
+        priced.into_iter().map(|(_, temp)| temp).collect()
     }
 
     fn spill(&mut self, program: &mut Program, temps: &[Temp]) {

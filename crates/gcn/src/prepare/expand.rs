@@ -9,8 +9,8 @@
 use alloc::vec::Vec;
 
 use vplay_ir::{
-    Block, Builder, ConstantKind, ElementCount, Function, IntPredicate, Intrinsic, Op, Position,
-    Type, Value,
+    Arrange, Block, Builder, ConstantKind, ElementCount, Function, IntPredicate, Intrinsic, Op,
+    Position, Type, Value,
 };
 
 use super::canonical::forget_edge;
@@ -101,7 +101,7 @@ fn switch(function: &mut Function, switch: Value) {
         .copied()
         .filter(|&block| block != default)
         .collect();
-    targets.sort_unstable();
+    targets.arrange();
     targets.dedup();
 
     let mut here = from;

@@ -10,7 +10,7 @@
 
 use alloc::vec::Vec;
 
-use vplay_ir::{Block, Builder, CastOp, Effects, ElementCount, Function, Op, Type, Value};
+use vplay_ir::{Arrange, Block, Builder, CastOp, Effects, ElementCount, Function, Op, Type, Value};
 
 use super::{builder_before, replace};
 use crate::address::{Address, Place, Places, Space, plain_access};
@@ -77,7 +77,7 @@ fn merge_in(function: &mut Function, block: Block, loads: bool) {
             candidates.push((place, bits, at));
         }
     }
-    candidates.sort_by_key(|&(place, bits, at)| (place.stem, bits, place.offset, at));
+    candidates.arrange_by(|&(place, bits, at)| (place.stem, bits, place.offset, at));
 
     let mut rest = &candidates[..];
     while let Some(&(first, bits, at)) = rest.first() {

@@ -48,21 +48,13 @@ pub fn run(program: &mut Program, held_back: i32) -> i32 {
         .map(|plan| plan.clone().ordered([0, 0]))
         .collect();
 
-    let need = frugal
-        .iter()
-        .map(|plan| plan.peak()[0] + SLACK)
-        .max()
-        .unwrap_or(0);
+    let need = vgprs_of(&frugal);
     let best_waves = program.gpu.register_file().waves(need as u32);
     let most_vgprs = program.budget.vgprs as i32 - held_back;
     let plans: Vec<Plan> = (unordered.iter().zip(&frugal))
         .map(|(unordered, frugal)| choose(program, best_waves, most_vgprs, unordered, frugal))
         .collect();
-    let taken = plans
-        .iter()
-        .map(|plan| plan.peak()[0] + SLACK)
-        .max()
-        .unwrap_or(0);
+    let taken = vgprs_of(&plans);
     for (plan, block) in plans.into_iter().zip(&mut program.blocks) {
         let mut insts: Vec<Option<Inst>> = block.body.drain(..).map(Some).collect();
         block.body.append(&mut block.head);
@@ -72,6 +64,12 @@ pub fn run(program: &mut Program, held_back: i32) -> i32 {
         block.body.append(&mut block.tail);
     }
     taken.min(most_vgprs) - need
+}
+
+/// How many VGPRs a function needs whose blocks have these orders.
+fn vgprs_of(plans: &[Plan]) -> i32 {
+    let needs = plans.iter().map(|plan| plan.peak()[0] + SLACK);
+    needs.max().unwrap_or(0)
 }
 
 /// The order for one block of a function that could have `best_waves`.

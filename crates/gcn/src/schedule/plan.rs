@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use smallvec::SmallVec;
-use vplay_ir::HashMap;
+use vplay_ir::{Arrange, HashMap};
 
 use crate::mir::{Bank, Extra, Inst, Program, Temp};
 
@@ -105,9 +105,8 @@ impl Plan {
             }
             writers.extend(inst.defined().map(|temp| (temp, index)));
 
-            node.before.sort_unstable_by_key(|&other| {
-                (plan.nodes[other].depth, core::cmp::Reverse(other))
-            });
+            node.before
+                .arrange_by(|&other| (plan.nodes[other].depth, core::cmp::Reverse(other)));
             node.before.dedup();
             node.waits_for = node.before.len();
             node.depth = node
@@ -245,7 +244,7 @@ impl Plan {
             .copied()
             .filter(|&node| self.nodes[node].is_load)
             .collect();
-        loads.sort_by_key(|&load| self.nodes[load].loads_before);
+        loads.arrange_by(|&load| self.nodes[load].loads_before);
         let mut needed_by = vec![usize::MAX; self.nodes.len()];
         for load in loads {
             self.hoist(load, room, &mut needed_by);
@@ -291,7 +290,7 @@ impl Plan {
         }
 
         let moves = |node: usize| node == load || needed_by[node] == load;
-        self.order[to..=at].sort_by_key(|&node| !moves(node));
+        self.order[to..=at].arrange_by(|&node| !moves(node));
         self.recount(to..at + 1);
     }
 

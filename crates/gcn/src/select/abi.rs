@@ -6,8 +6,8 @@ use alloc::vec::Vec;
 use alloc::{format, vec};
 
 use vplay_ir::{
-    Attributes, CallSite, Callee, ConstantKind, Entity, HashMap, Intrinsic, Name, Op, Symbol, Type,
-    Value,
+    Arrange, Attributes, CallSite, Callee, ConstantKind, Entity, HashMap, Intrinsic, Name, Op,
+    Symbol, Type, Value,
 };
 
 use super::Selector;
@@ -370,7 +370,7 @@ impl Selector<'_> {
                 ));
             }
         }
-        variables.sort();
+        variables.arrange();
         let mut end = 0_u64;
         for (_, core::cmp::Reverse(align), _, bytes, name) in variables {
             let address = end.next_multiple_of(align);
@@ -535,7 +535,7 @@ impl Selector<'_> {
                         .then_some(Input::FlatScratch),
                 );
             }
-            inputs.sort_unstable();
+            inputs.arrange();
             inputs.dedup();
             let group_ids = inputs
                 .iter()

@@ -155,22 +155,20 @@ impl Selector<'_> {
         inst.source = self.source;
         let defs = inst.defs.clone();
 
-        // A copy is one instruction for each word, so that each can vanish by itself.
-        let copies = inst
-            .written()
-            .zip(inst.read())
-            .map(|(to, from)| Inst::copy(to, from).with_source(self.source));
-        let insts: SmallVec<[Inst; 2]> = if inst.op == Opcode::Copy {
-            copies.collect()
-        } else {
-            [inst.clone()].into_iter().collect()
-        };
-        for inst in insts {
+        let mut append = |inst: Inst| {
             let body = &mut self.program.blocks[block].body;
             for temp in inst.defined().filter(|_| is_pure) {
                 self.emitted.facts[temp.index()].index = Some(body.len());
             }
             body.push(inst);
+        };
+        if inst.op == Opcode::Copy {
+            // A copy is one instruction for each word, so that each can vanish by itself.
+            for (to, from) in inst.written().zip(inst.read()) {
+                append(Inst::copy(to, from).with_source(inst.source));
+            }
+        } else {
+            append(inst);
         }
         if is_pure {
             self.emitted.known.insert(key, (block, defs.clone()));

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use alloc::{format, vec};
 
 use smallvec::SmallVec;
-use vplay_ir::{Access, Block, CastOp, Op, Value};
+use vplay_ir::{Access, Arrange, Block, CastOp, Op, Value};
 
 use super::Selector;
 use super::pieces::{Field, Kind, Piece};
@@ -71,7 +71,7 @@ impl Selector<'_> {
             parts.push(self.scaled(index, term.scale));
         }
         // The scalar unit adds up what it can, and what is known first may be added before a loop.
-        parts.sort_by_key(|&part| (!self.is_scalar(part), self.block_of(part[0])));
+        parts.arrange_by(|&part| (!self.is_scalar(part), self.block_of(part[0])));
         Ok(parts)
     }
 

@@ -7,7 +7,7 @@ use crate::machine::Probe;
 use crate::memory::{Memory, Place, SYSTEM_OBJECT};
 use crate::parameters::Parameter;
 use alloc::vec::Vec;
-use vplay_ir::{Function, Op};
+use vplay_ir::{Arrange, Function, Op};
 
 const MOST_KNOBS: usize = 8;
 const MOST_HINTS: usize = 4;
@@ -68,7 +68,7 @@ impl Knobs {
         };
         found
             .knobs
-            .sort_by_key(|knob| (!knob.is_count, is_last(knob)));
+            .arrange_by(|knob| (!knob.is_count, is_last(knob)));
         found.knobs.truncate(MOST_KNOBS);
         found.hints.truncate(MOST_HINTS);
         found

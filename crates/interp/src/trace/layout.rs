@@ -17,12 +17,12 @@ use crate::launch;
 use crate::machine::Touch;
 use crate::memory::{Memory, Place, SYSTEM_OBJECT};
 use crate::parameters::first_cell;
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
-use vplay_ir::Value;
+use vplay_ir::{Arrange, HashSet, Value};
 
 /// The memory behind one pointer.
 #[derive(Clone)]
@@ -66,7 +66,7 @@ struct Survey<'a> {
     /// The touches of each object that has no region yet.
     touches: BTreeMap<u32, Vec<Touch>>,
     /// The objects that have a region, or will get one as an argument's own.
-    claimed: BTreeSet<u32>,
+    claimed: HashSet<u32>,
     layout: Layout,
 }
 
@@ -228,8 +228,8 @@ impl Survey<'_> {
         let is_opencl = source
             .all_instructions()
             .any(|value| source[value].name.starts_with("get_"));
-        touches.sort_by_key(|touch| -touch.place.offset.div_euclid(256));
-        let mut seen = BTreeSet::new();
+        touches.arrange_by(|touch| -touch.place.offset.div_euclid(256));
+        let mut seen = HashSet::default();
         for Touch { place, kind, .. } in touches
             .into_iter()
             .filter(|touch| seen.insert(touch.place.offset))
@@ -357,7 +357,7 @@ impl Survey<'_> {
                     .filter_map(|touch| touch.by);
                 let mut loads: Vec<Value> =
                     here.filter(|by| by.0 == which).map(|by| by.1).collect();
-                loads.sort();
+                loads.arrange();
                 loads.dedup();
                 loads
             });

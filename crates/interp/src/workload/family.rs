@@ -12,7 +12,7 @@ use crate::trace::TraceArgument;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use vplay_ir::{BinaryOp, Op};
+use vplay_ir::{Arrange, BinaryOp, Op};
 
 /// The smallest size that is probed.
 const BASE: u64 = 8;
@@ -68,7 +68,7 @@ impl Subject<'_> {
         self.machine.recording = Some(Recording::default());
         self.run(input, SHORT_RUN);
         let mut touches = self.machine.recording.take().unwrap_or_default().touches;
-        touches.sort_by_key(|touch| (touch.place.object, touch.place.offset));
+        touches.arrange_by(|touch| (touch.place.object, touch.place.offset));
         touches.dedup_by_key(|touch| touch.place);
         touches
     }

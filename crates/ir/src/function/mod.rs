@@ -103,14 +103,14 @@ impl Index<Value> for Function {
 
     #[inline]
     fn index(&self, value: Value) -> &Instruction {
-        &self.values[value.index()]
+        crate::entry(&self.values, value)
     }
 }
 
 impl IndexMut<Value> for Function {
     #[inline]
     fn index_mut(&mut self, value: Value) -> &mut Instruction {
-        &mut self.values[value.index()]
+        crate::entry_mut(&mut self.values, value)
     }
 }
 

@@ -5,7 +5,7 @@ use super::cursor::{Parser, Result, error};
 use super::lexer::{Kind, Token};
 use super::repairs::Repair;
 use crate::print::{self, text};
-use crate::{AttributeForm, Attributes, ConstantKind, GlobalVariable, Module, Name};
+use crate::{Arrange, AttributeForm, Attributes, ConstantKind, GlobalVariable, Module, Name};
 use alloc::format;
 use alloc::rc::Rc;
 use alloc::string::String;
@@ -19,7 +19,7 @@ fn sort_unnamed(variables: &mut [Rc<GlobalVariable>]) {
     let number_then_place =
         |&at: &usize| variables[at].name.parse::<u32>().map_or(0, u64::from) << 32 | at as u64;
     let mut keys: Vec<u64> = places.iter().map(number_then_place).collect();
-    keys.sort_unstable();
+    keys.arrange();
     let sorted: Vec<_> = keys
         .iter()
         .map(|&key| variables[key as u32 as usize].clone())

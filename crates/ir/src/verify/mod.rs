@@ -4,7 +4,9 @@ mod intrinsics;
 mod types;
 
 use crate::print::{self, Names};
-use crate::{Block, Cfg, Diagnostic, Dominators, Entity, Function, Op, SideTable, Span, Value};
+use crate::{
+    Arrange, Block, Cfg, Diagnostic, Dominators, Entity, Function, Op, SideTable, Span, Value,
+};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -164,7 +166,7 @@ impl Verifier<'_> {
                     .iter()
                     .map(|from| from.index() as u64),
             );
-            predecessors.sort_unstable();
+            predecessors.arrange();
             for phi in function.phis(block) {
                 edges.clear();
                 edges.extend(
@@ -172,7 +174,7 @@ impl Verifier<'_> {
                         .incoming(phi)
                         .map(|(from, value)| (from.index() as u64) << 32 | value.index() as u64),
                 );
-                edges.sort_unstable();
+                edges.arrange();
                 if !edges
                     .iter()
                     .map(|edge| edge >> 32)

@@ -14,7 +14,7 @@ use crate::strips::Storage;
 use alloc::collections::BTreeSet;
 use alloc::vec;
 use alloc::vec::Vec;
-use vplay_ir::{Function, Value};
+use vplay_ir::{Arrange, Function, Value};
 
 type Live = BTreeSet<Value>;
 
@@ -103,7 +103,7 @@ impl Liveness {
             .filter(|&value| regions.is_entry_phi(function, value))
             .collect();
         // The PHIs of inner loops come first, as their copies would run most often.
-        phis.sort_by_key(|&phi| {
+        phis.arrange_by(|&phi| {
             let region = regions.of_value(function, phi);
             !function[phi]
                 .blocks

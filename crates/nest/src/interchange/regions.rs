@@ -16,7 +16,7 @@ use crate::simple_loop::{SimpleLoop, is_store};
 use alloc::vec;
 use alloc::vec::Vec;
 use vplay_analysis::Analyses;
-use vplay_ir::{Block, Function, HashMap, HashSet, Value};
+use vplay_ir::{Arrange, Block, Function, HashMap, HashSet, Value};
 
 /// The regions of one loop, in reverse postorder. The last ends with its latch.
 pub(super) struct Regions {
@@ -134,8 +134,7 @@ fn up_to_join(function: &Function, analyses: &Analyses, fork: Block) -> Option<V
     let mut frontier = function.successors(fork).to_vec();
     loop {
         // Take the blocks in reverse postorder, so that each comes after all that lead to it.
-        frontier
-            .sort_unstable_by_key(|&block| core::cmp::Reverse(analyses.dominators.position(block)));
+        frontier.arrange_by(|&block| core::cmp::Reverse(analyses.dominators.position(block)));
         frontier.dedup();
         let block = frontier.pop()?;
         let mut predecessors = analyses.cfg.predecessors(block).iter();

@@ -7,7 +7,9 @@ use crate::pattern::{Form, extension, form, width};
 use crate::range::is_non_negative;
 use alloc::vec;
 use alloc::vec::Vec;
-use vplay_ir::{BinaryOp, CastOp, Flags, Function, HashMap, HashSet, Position, Type, Value};
+use vplay_ir::{
+    Arrange, BinaryOp, CastOp, Flags, Function, HashMap, HashSet, Position, Type, Value,
+};
 
 /// How many operations may lie between a counter and its extension.
 const DEPTH: u32 = 6;
@@ -64,7 +66,7 @@ impl Rewriter<'_> {
             layer = users
                 .filter(|&user| widening.operands(function, user).is_some())
                 .collect();
-            layer.sort_unstable();
+            layer.arrange();
             layer.dedup();
             arithmetic.extend(&layer);
         }

@@ -9,7 +9,7 @@ use crate::promote::promote;
 use alloc::vec;
 use alloc::vec::Vec;
 use vplay_analysis::{constant_offset, fixed_size};
-use vplay_ir::{CastOp, Function, Intrinsic, Op, Type, Value};
+use vplay_ir::{Arrange, CastOp, Function, Intrinsic, Op, Type, Value};
 
 /// What an instruction does to some bytes of a local.
 #[derive(Clone, Copy, PartialEq)]
@@ -162,7 +162,7 @@ fn collect_uses(function: &Function, local: Value, element: Type) -> Option<Uses
             });
         }
     }
-    copies.sort_unstable();
+    copies.arrange();
     let copies_within_itself = copies.windows(2).any(|pair| pair[0] == pair[1]);
     (!copies_within_itself).then_some(uses)
 }

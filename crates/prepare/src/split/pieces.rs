@@ -3,7 +3,7 @@
 use super::{Kind, Slice};
 use alloc::vec;
 use alloc::vec::Vec;
-use vplay_ir::{Compound, Context, Type};
+use vplay_ir::{Arrange, Compound, Context, Type};
 
 /// The most scalars that a local is split into.
 const MOST_PIECES: usize = 64;
@@ -66,7 +66,7 @@ pub fn choose(context: &Context, element: Type, slices: &[Slice]) -> Option<Vec<
             _ => ranges.push((slice.start, slice.end)),
         }
     }
-    scalars.sort_unstable_by_key(|scalar| (scalar.start, scalar.ty));
+    scalars.arrange_by(|scalar| (scalar.start, scalar.ty));
     scalars.dedup_by_key(|scalar| (scalar.start, scalar.ty));
     let fields = leaves(context, element, 0).or_else(|| ranges.is_empty().then(Vec::new))?;
     if scalars.len() > 4 * MOST_PIECES {
@@ -85,7 +85,7 @@ pub fn choose(context: &Context, element: Type, slices: &[Slice]) -> Option<Vec<
             .filter(|at| !is_inside_unit(at)),
     );
     cuts.extend(scalars.iter().flat_map(|scalar| [scalar.start, scalar.end]));
-    cuts.sort_unstable();
+    cuts.arrange();
     cuts.dedup();
     ranges.extend(scalars.iter().map(|scalar| (scalar.start, scalar.end)));
     let mut pieces = Vec::new();

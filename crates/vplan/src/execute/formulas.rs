@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use vplay_ir::{HashSet, Value};
+use vplay_ir::{Arrange, HashSet, Value};
 use vplay_plan::Term;
 
 use super::recipes::Values;
@@ -42,7 +42,7 @@ impl State<'_, '_> {
             }
         }
         let mut in_order: Vec<usize> = missing.into_iter().collect();
-        in_order.sort_unstable();
+        in_order.arrange();
         in_order
     }
 

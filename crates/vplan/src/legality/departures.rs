@@ -10,7 +10,7 @@
 
 use alloc::vec::Vec;
 
-use vplay_ir::Value;
+use vplay_ir::{Arrange, Value};
 
 use super::refusal::Refusal;
 use super::{Candidate, Legality};
@@ -66,7 +66,7 @@ fn listed(candidate: &Candidate) -> Vec<Departure> {
         departures.retain(|departure| departure.topic == Topic::OwnVectors);
     }
     // The sort is stable, so steps on one topic stay in the order in which they were taken.
-    departures.sort_by_key(|departure| departure.topic);
+    departures.arrange_by(|departure| departure.topic);
     departures
 }
 
@@ -87,7 +87,7 @@ impl Legality<'_> {
     pub(crate) fn remarks_beyond_llvm(&self, of_plan: &[Departure]) -> Vec<Remark> {
         let mut departures = listed(self.candidate);
         departures.extend_from_slice(of_plan);
-        departures.sort_by_key(|departure| departure.topic);
+        departures.arrange_by(|departure| departure.topic);
 
         let mut remarks = Vec::new();
         for departure in departures {

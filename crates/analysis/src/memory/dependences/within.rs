@@ -8,6 +8,8 @@
 //! The test is exact: it solves for the numbers of iterations after which the bytes of the two
 //! overlap.
 
+use vplay_ir::Arrange;
+
 use super::{DependenceChecker, GroupMember};
 use crate::accesses::MemoryAccess;
 use crate::memory::checking_groups::{CheckingGroup, Member};
@@ -32,7 +34,7 @@ impl DependenceChecker<'_> {
         });
         let residue = |member: &Member| i128::from(member.offset).rem_euclid(period);
         let mut members = group.members.clone();
-        members.sort_unstable_by_key(|member| (residue(member), member.access, member.offset));
+        members.arrange_by(|member| (residue(member), member.access, member.offset));
         let widest = members
             .iter()
             .map(|member| i128::from(self.accesses[member.access].size))

@@ -12,7 +12,7 @@ use alloc::format;
 use alloc::vec::Vec;
 use core::iter::Peekable;
 
-use vplay_ir::{Diagnostic, HashMap, HashSet, SideTable, Span};
+use vplay_ir::{Arrange, Diagnostic, HashMap, HashSet, SideTable, Span};
 
 use super::Notation;
 use super::words::{block_roles, count_names, meaning_of};
@@ -346,8 +346,8 @@ impl<'t> Parser<'_, 't> {
             let order = names.collect::<Parsed<Vec<BlockId>>>()?;
             let predecessors = &mut self.parsed.plan[edges.block].predecessors;
             let mut sorted = order.clone();
-            sorted.sort();
-            predecessors.sort();
+            sorted.arrange();
+            predecessors.arrange();
             if sorted[..] != predecessors[..] {
                 return Err(from.error("these are not the blocks that lead here"));
             }
