@@ -37,6 +37,28 @@ test("a long listing has few rows in the DOM, and the right ones wherever it is 
   }
 });
 
+test("a slider step colours the rows in sight at once, and the others when the slider rests", async ({ app, page }) => {
+  const plainRows = (inSight) =>
+    scroller(app.output).evaluate((box, wanted) => {
+      const { top, bottom } = box.getBoundingClientRect();
+      const shows = (row) => row.bottom > top && row.top < bottom;
+      const isPlainInstruction = (row) => row.textContent.startsWith("  ") && !row.firstElementChild;
+      const plain = [...box.querySelectorAll(".cm-line")].filter(isPlainInstruction);
+      return plain.filter((row) => shows(row.getBoundingClientRect()) === wanted).map((row) => row.textContent);
+    }, inSight);
+  await app.open(fragmentOf(SUM, { vf: 64, uf: 2, foldSkeleton: false }));
+  await scroller(app.output).evaluate((box) => box.scrollTo(0, 2000));
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await app.setUf(3);
+  await expect(app.plan).toContainText("UF={3}");
+  await page.clock.runFor(50);
+  expect(await plainRows(true)).toEqual([]);
+  expect(await plainRows(false)).not.toEqual([]);
+  await page.clock.runFor(200);
+  expect(await plainRows(false)).toEqual([]);
+});
+
 test("a slider step stays in the same block, however the blocks above it grow", async ({ app, page }) => {
   await page.setViewportSize({ width: 1440, height: 450 });
   await app.open(fragmentOf(SUM, { vf: 64, uf: 2, foldSkeleton: false }));

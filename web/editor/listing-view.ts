@@ -17,10 +17,11 @@ import type { Label, LineChange, Listing } from "../text/listing";
 import type { Notation } from "../text/tokens";
 import { counterpart, newLines, replacement } from "./compare";
 import { findPanel } from "./FindPanel";
+import { setHurry } from "./hurry";
 import { Folds } from "./listing-folds";
 import { gaps, labels, LineMarks, setLabels } from "./marks";
 import { pointing } from "./pointing";
-import { inPlaceOf, reveal, scrollsAlone, topLine } from "./scrolling";
+import { inPlaceOf, reveal, rowsOnScreen, scrollsAlone, topLine } from "./scrolling";
 import { listingColours } from "./syntax";
 
 /** How a new listing relates to the one on screen. A `step` marks what changed; only `new` goes back to the top. */
@@ -34,6 +35,8 @@ export interface ListingListener {
 }
 
 const CHANGES_SHOWN_MS = 1200;
+/** A slider that has been still for so long is at rest. */
+const REST_MS = 120;
 
 const MARKS = {
   linked: new LineMarks("linked"),
@@ -63,6 +66,7 @@ export class ListingView {
   private readonly wrapping = new Compartment();
   private listing: Listing = { text: "", blocks: [] };
   private fading: ReturnType<typeof setTimeout> | undefined;
+  private resting: ReturnType<typeof setTimeout> | undefined;
 
   constructor(parent: HTMLElement, label: string, notation: Notation, listener: ListingListener) {
     const extensions: Extension = [
@@ -132,6 +136,7 @@ export class ListingView {
 
   destroy(): void {
     clearTimeout(this.fading);
+    clearTimeout(this.resting);
     this.view.destroy();
   }
 
@@ -165,7 +170,9 @@ export class ListingView {
     const effects = unmarked(doc);
     if (marksChanges && old.text !== "") {
       effects.push(MARKS.changed.set(doc, newLines(before.doc, top.from, doc, newTop)));
+      effects.push(setHurry.of({ top: newTop, rows: rowsOnScreen(view) }));
       this.fadeChanges();
+      this.colourAllAtRest();
     }
     this.update({ changes, effects, selection: { anchor: counterpart(cursor.from, before, after) } });
     // Sent with the change, its offset would be cut to the length of the old text.
@@ -195,6 +202,11 @@ export class ListingView {
     const clear = () => this.view.dispatch({ effects: MARKS.changed.set(this.view.state.doc, []) });
     clearTimeout(this.fading);
     this.fading = setTimeout(clear, CHANGES_SHOWN_MS);
+  }
+
+  private colourAllAtRest(): void {
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => this.view.dispatch({ effects: setHurry.of(null) }), REST_MS);
   }
 
   /** The line that shows at an offset. For a folded block it is the label. */

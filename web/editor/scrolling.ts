@@ -22,6 +22,11 @@ export function topLine(view: EditorView): BlockInfo {
   return view.lineBlockAtHeight(view.scrollDOM.scrollTop - view.documentPadding.top + 1);
 }
 
+/** At most so many rows show at once, with those that an edge cuts. */
+export function rowsOnScreen(view: EditorView): number {
+  return Math.ceil(view.scrollDOM.clientHeight / view.defaultLineHeight) + 1;
+}
+
 /** How far a line is under the view's upper edge, in pixels. */
 function distanceFromTop(view: EditorView, line: BlockInfo): number {
   return view.documentPadding.top + line.top - view.scrollDOM.scrollTop;

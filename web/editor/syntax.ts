@@ -5,6 +5,7 @@ import { c } from "@codemirror/legacy-modes/mode/clike";
 import { EditorState, type Extension, type Line, RangeSetBuilder } from "@codemirror/state";
 import { Decoration, type DecorationSet, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { colourRuns, type Notation, type Token, tokenizeLines } from "../text/tokens";
+import { hurry, rowsToColour } from "./hurry";
 
 /** Gives the tokens of each line. */
 type Tokenizer = (lines: readonly Line[], state: EditorState) => Token[][];
@@ -17,9 +18,10 @@ function markOf(kind: string): Decoration {
   return mark;
 }
 
-function colour({ state, viewportLineBlocks }: EditorView, tokenizer: Tokenizer): DecorationSet {
+function colour(view: EditorView, tokenizer: Tokenizer): DecorationSet {
+  const { state } = view;
   // Of a folded block this takes the label.
-  const lines = viewportLineBlocks.map(({ from }) => state.doc.lineAt(from));
+  const lines = rowsToColour(view).map(({ from }) => state.doc.lineAt(from));
   const tokens = tokenizer(lines, state);
   const builder = new RangeSetBuilder<Decoration>();
   for (const [index, line] of lines.entries()) {
@@ -34,7 +36,8 @@ function colours(tokenizer: Tokenizer): Extension {
       marks: colour(view, tokenizer),
       update({ docChanged, viewportChanged, startState, state }: ViewUpdate) {
         const parsedFurther = syntaxTree(startState) !== syntaxTree(state);
-        if (docChanged || viewportChanged || parsedFurther) this.marks = colour(view, tokenizer);
+        const hurryChanged = startState.field(hurry, false) !== state.field(hurry, false);
+        if (docChanged || viewportChanged || parsedFurther || hurryChanged) this.marks = colour(view, tokenizer);
       },
     }),
     { decorations: (plugin) => plugin.marks },
@@ -42,7 +45,7 @@ function colours(tokenizer: Tokenizer): Extension {
 }
 
 export function listingColours(notation: Notation): Extension {
-  return colours((lines) => lines.map(({ text }) => colourRuns(text, notation)));
+  return [hurry, colours((lines) => lines.map(({ text }) => colourRuns(text, notation)))];
 }
 
 function sourceColours(language: Notation): Extension {
