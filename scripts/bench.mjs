@@ -150,7 +150,8 @@ async function clang() {
 
 async function stopwatch() {
   const { withPage } = await import("./lib/browser.mjs");
-  const { firstCellMs, agreeing, cells } = await withPage(join(root, "dist"), measureTwice);
+  // With no headers, as most hosts serve the page, its clock is coarse.
+  const { firstCellMs, agreeing, cells } = await withPage(join(root, "dist"), measureTwice, {});
   row("Measure, from the click to the first cell", `${show(firstCellMs)} ms`, "2 s", firstCellMs <= 2000);
   row("Measure, cells on which two runs agree within 10%", `${agreeing} of ${cells}`, "90%", agreeing >= 0.9 * cells);
 }

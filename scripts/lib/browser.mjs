@@ -5,15 +5,17 @@ import { chromium as playwright } from "@playwright/test";
 import { preview } from "vite";
 import { chromium } from "./system.mjs";
 
+/** These make `performance.now` count microseconds. */
+const ISOLATION = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
+
 /**
  * Serves a folder on localhost and opens a blank page.
  * @template T
  * @param {string} folder
  * @param {(page: import("@playwright/test").Page, url: string) => Promise<T>} use
+ * @param {Record<string, string>} headers
  */
-export async function withPage(folder, use) {
-  // Isolation makes `performance.now` count microseconds.
-  const headers = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
+export async function withPage(folder, use, headers = ISOLATION) {
   const server = await preview({
     configFile: false,
     logLevel: "error",

@@ -40,6 +40,8 @@ enum { BUFFERS = sizeof buffers / sizeof *buffers, MOST_VARIANTS = 80, PAGE = 40
 
 // A browser's clock may tick only once in a millisecond.
 static const double SAMPLE_MS = 4;
+// A slice of a sample lasts at least so long, and so many ticks.
+static const double SLICE_MS = 0.2, SLICE_TICKS = 100;
 
 typedef void variant(char *arguments, char *result);
 static variant *variants[MOST_VARIANTS];
@@ -147,18 +149,29 @@ static void call_often(variant *volatile call, long count) {
   }
 }
 
-// Nanoseconds a call. A sample starts as the clock ticks and ends soon after a tick, so a coarse clock does no harm.
+// Nanoseconds a call, in the fastest slice of a sample: on a busy computer, few whole samples go undisturbed.
+// A sample starts as the clock ticks and a slice ends soon after a tick, so a coarse clock does no harm.
 static double sample(variant *call, long *batch) {
-  double before = vplay_now(), start, elapsed;
+  double before = vplay_now(), start;
   while ((start = vplay_now()) == before) continue;
-  long calls = 0;
-  do {
-    call_often(call, *batch);
-    calls += *batch;
-  } while ((elapsed = vplay_now() - start) < SAMPLE_MS);
+  double slice = SLICE_TICKS * (start - before);
+  if (slice < SLICE_MS) slice = SLICE_MS;
+  if (slice > SAMPLE_MS) slice = SAMPLE_MS;
+
+  double best = __builtin_inf(), now = start;
+  while (now - start < SAMPLE_MS) {
+    double slice_start = now;
+    long calls = 0;
+    do {
+      call_often(call, *batch);
+      calls += *batch;
+    } while ((now = vplay_now()) - slice_start < slice);
+    double each = (now - slice_start) / calls;
+    if (each < best) best = each;
+  }
   // The next sample reads the clock about a hundred times.
-  *batch = calls / 100 + 1;
-  return elapsed * 1e6 / calls;
+  *batch = SAMPLE_MS / 100 / best + 1;
+  return best * 1e6;
 }
 
 static void nothing(char *arguments, char *result) {}
