@@ -42,7 +42,7 @@ test("a slider step colours the rows in sight at once, and the others when the s
     scroller(app.output).evaluate((box, wanted) => {
       const { top, bottom } = box.getBoundingClientRect();
       const shows = (row) => row.bottom > top && row.top < bottom;
-      const isPlainInstruction = (row) => row.textContent.startsWith("  ") && !row.firstElementChild;
+      const isPlainInstruction = (row) => row.textContent.startsWith("  ") && !row.querySelector("[class^=tok-]");
       const plain = [...box.querySelectorAll(".cm-line")].filter(isPlainInstruction);
       return plain.filter((row) => shows(row.getBoundingClientRect()) === wanted).map((row) => row.textContent);
     }, inSight);
