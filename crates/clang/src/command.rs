@@ -75,8 +75,9 @@ const MEANING: &str = "-fno-math-errno -ffp-contract=off -D__vplay__ \
 const KEEP_LOOPS: &str = "-mllvm -disable-loop-idiom-all";
 
 /// Loops stay scalar even if a pragma asks for vectors. A loop is unrolled only in full, and only if a pragma asks for
-/// that: partial unrolling comes after LLVM's vectorizer too. Older versions than 22 refuse the first option.
-const PRAGMAS: &str = "-mllvm -opt-disable=loop-vectorize,loop-unroll -mllvm -unroll-threshold=0 \
+/// that: partial unrolling comes after LLVM's vectorizer too. A threshold of 0 would silence the pragma as well.
+/// Older versions than 22 refuse the first option.
+const PRAGMAS: &str = "-mllvm -opt-disable=loop-vectorize,loop-unroll -mllvm -unroll-threshold=1 \
     -mllvm -unroll-full-max-count=64";
 
 /// Lines and columns, for `places`.

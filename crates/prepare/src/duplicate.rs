@@ -78,12 +78,19 @@ impl Duplicator {
 
 /// Whether `value` means the same when it has copies on other paths.
 pub fn can_copy(function: &Function, value: Value) -> bool {
+    can_repeat(function, value) && !is_call_with(function, value, "convergent")
+}
+
+fn is_call_with(function: &Function, value: Value, attribute: &str) -> bool {
+    matches!(&function[value].op, Op::Call(call) if function.call_attribute(call, attribute, |_| ()).is_some())
+}
+
+/// Whether `value` means the same when each iteration of its loop has a copy. A barrier does, as the same threads reach it.
+pub fn can_repeat(function: &Function, value: Value) -> bool {
     match &function[value].op {
         Op::Alloca { .. } | Op::Opaque(_) => false,
         Op::Call(call) => {
-            let has = |name| function.call_attribute(call, name, |_| ()).is_some();
-            !has("convergent")
-                && !has("noduplicate")
+            !is_call_with(function, value, "noduplicate")
                 && call.intrinsic != Some(Intrinsic::NoAliasScopeDecl)
                 && !is_token(function, function[value].ty)
         }

@@ -17,6 +17,7 @@ mod hoist;
 mod inductions;
 mod inline;
 mod lcssa;
+mod loop_copy;
 mod loop_simplify;
 mod pattern;
 mod pipeline;
@@ -34,6 +35,7 @@ pub use dead_code::{remove_unreachable_blocks, remove_unused};
 pub use duplicate::can_copy;
 pub use edit::insert_copy;
 pub use graph::{merge_into, split_after};
+pub use loop_copy::{LoopCopy, Unrollable};
 pub use pipeline::tidy;
 
 use alloc::rc::Rc;

@@ -70,6 +70,29 @@ fn an_inner_loop_is_unrolled_only_on_request() {
 }
 
 #[test]
+fn an_outermost_loop_is_unrolled_on_request_if_it_indexes_a_local_array() {
+    with(
+        "int kept[4];
+         #pragma unroll
+         for (int i = 0; i < 4; i++) { if (i < n) kept[i] = a[i]; else kept[i] = n; }
+         #pragma unroll
+         for (int i = 3; i >= 0; i--) { if (kept[i] > 0) a[3 - i] = kept[i]; }",
+    )
+    .lacks("alloca");
+    with("\n#pragma unroll\nfor (int i = 0; i < 4; i++) a[i] += n;").repeats(1, "store");
+}
+
+#[test]
+fn a_loop_with_a_second_way_out_is_not_unrolled() {
+    with(
+        "for (int i = 0; i < n; i++)
+         #pragma unroll
+         for (int c = 0; c < 3; c++) { if (a[c] < 0) return c; a[3 * i + c] = c; }",
+    )
+    .repeats(1, "store");
+}
+
+#[test]
 fn a_follower_outlives_the_overflow_of_its_counter() {
     ir("define i8 @f() noinline optnone {
         entry:
