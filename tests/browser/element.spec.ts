@@ -153,6 +153,13 @@ test("the iframe route takes a link, an example or text, with the element's opti
   await expect(page.getByRole("link")).toHaveCount(0);
 });
 
+test("an iframe's address cannot both fetch a file and say where its text goes", async ({ page, site }) => {
+  await page.route("**/private.c", (route) => route.fulfill({ body: SUM }));
+  await page.goto(`${site.url}embed.html?src=private.c&playground=/elsewhere/`);
+  await expect(partsOf(page).output).toContainText("@sum");
+  await expect(page.getByRole("link")).toHaveAttribute("href", new RegExp(`^${site.url}#v1=`));
+});
+
 test("both of the Embed button's snippets work", async ({ app, page, visit }) => {
   await app.open(fragmentOf(`// </code> &amp; "quotes"\n${SUM}`, { vf: 16, tail: "fold" }));
   await app.button("Embed").click();

@@ -26,6 +26,8 @@ async function content(): Promise<HTMLElement> {
     ...attributesOf(settings),
     ...Object.fromEntries(query),
   };
+  // `src` may name a file that only the reader can fetch, so a link must not also choose where its text goes.
+  if (query.has("src")) attributes.playground = "./";
   // A link must not choose where code comes from.
   delete attributes.clang;
   if (isShipped) attributes.clang = "clang/";
