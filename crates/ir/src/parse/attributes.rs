@@ -137,7 +137,8 @@ impl Parser<'_> {
             };
             return Ok(Attribute::quoted(name, self.intern(&value)));
         }
-        if !self.keywords.contains(token.text) && !keywords::is_calling_convention(token.text) {
+        let known = self.keywords.get_or_init(|| keywords::all().collect());
+        if !known.contains(token.text) && !keywords::is_calling_convention(token.text) {
             self.repairs
                 .add(Repair::UnknownAttribute, token.span(), token.text);
         }

@@ -5,12 +5,13 @@ use super::lexer::{Kind, Lexer, Token};
 use super::repairs::Repairs;
 use super::symbols::Symbols;
 use super::types::Types;
-use super::{GivenTarget, MAX_MODULE_BYTES, MAX_NESTING, keywords, target};
+use super::{GivenTarget, MAX_MODULE_BYTES, MAX_NESTING, target};
 use crate::{Attributes, Context, Diagnostic, HashMap, HashSet, Name, Span};
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::rc::Rc;
 use alloc::string::String;
+use core::cell::OnceCell;
 
 pub(super) type Result<T> = core::result::Result<T, Box<Diagnostic>>;
 
@@ -30,8 +31,8 @@ pub(super) struct Parser<'a> {
     pub whole_nodes: HashSet<u32>,
     /// Whether the function being read holds a constant expression that LLVM has since removed.
     pub has_old_expression: bool,
-    /// The words that LLVM 22 takes in an attribute's place.
-    pub keywords: HashSet<&'static str>,
+    /// The words that LLVM 22 takes in an attribute's place. A parser of one constant never needs them.
+    pub keywords: OnceCell<HashSet<&'static str>>,
     names: HashSet<Name>,
     depth: u32,
     spent_bytes: usize,
@@ -66,7 +67,7 @@ impl<'a> Parser<'a> {
             groups: HashMap::default(),
             whole_nodes: HashSet::default(),
             has_old_expression: false,
-            keywords: keywords::all().collect(),
+            keywords: OnceCell::new(),
             names: HashSet::default(),
             depth: 0,
             spent_bytes: 0,
