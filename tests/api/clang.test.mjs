@@ -42,3 +42,12 @@ for (const [language, source] of Object.entries({
     assert.deepEqual(precompiled, await clang.run(command));
   });
 }
+
+test("the commands that a measurement advises save pasted C++ as C++", async () => {
+  const source = "namespace n { void add(int *a, int n) { for (int i = 0; i < n; i++) a[i]++; } }";
+  const program = await clang.open(source, { target: "wasm32" });
+  const { experiment } = program.harness();
+  const { size, variants } = experiment;
+  const samples = variants.map(({ kind }, variant) => ({ variant, size, nanoseconds: kind === "fixed" ? 10 : 100 }));
+  assert.match(program.measurement({}, experiment, samples, samples).advice.code, /^vplay source\.cpp /);
+});

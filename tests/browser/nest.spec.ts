@@ -17,6 +17,7 @@ test("the nest view shows the loops before and after, and lets another be picked
   await expect(reshaped.locator("code")).toHaveText(["column", "column", "row", "column", "column"]);
   await expect(reshaped.locator("li li li").getByRole("button", { pressed: true })).toContainText("VF 4");
   await expect(app.plan).toContainText("fadd");
+  await expect(app.verdict).toContainText("reshaped first");
 
   await written.getByRole("button", { name: "row" }).click();
   await expect(reshaped).toHaveCount(0);

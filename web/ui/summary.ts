@@ -13,6 +13,8 @@ import { count, factors, sentence } from "../text/words";
 import { Refusal } from "../worker/host";
 import type { IconName } from "./Icon";
 
+const UNROLLED = "A short loop under `#pragma unroll` may have been unrolled in full.";
+
 export interface Summary {
   readonly icon: IconName;
   readonly tone: string;
@@ -78,13 +80,15 @@ function summarizeResult(result: Result): Summary {
     const refusal = loop?.workItems ? "Not vectorized across work-items" : "Not vectorized";
     if (loop) return { icon: "stopCircle", tone: "warn", headline: refusal, details };
     const headline = report.function === undefined ? "No function yet" : "No loop to vectorize";
-    return { icon: "info", tone: "muted", headline, details };
+    const unrolled = /#\s*pragma\s+unroll/.test(result.input.source) ? UNROLLED : "";
+    return { icon: "info", tone: "muted", headline, details: [...details, unrolled] };
   }
   const verb = loop.vf === 1 && !loop.scalable ? "Interleaved" : "Vectorized";
   const across = loop.workItems ? " across work-items" : "";
   const details = [
     subjectOf(result),
     loop.launch === undefined ? "" : sentence(loop.launch),
+    report.nest.steps.length > 0 && !loop.workItems ? "The function's loops were reshaped first." : "",
     isEdited(result) ? "The plan is edited." : "",
     result.options.skip ? `${count(result.options.skip.length, "transform")} switched off.` : "",
     ...shortfalls(result, remarks),

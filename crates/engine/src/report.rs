@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use vplay_ir::print::Names;
-use vplay_ir::{self as ir, Effects, ElementCount};
+use vplay_ir::{self as ir, Effects, ElementCount, HashSet};
 use vplay_vplan::{self as vplan, LoopOutcome};
 
 use crate::nests::Narrator;
@@ -210,7 +210,11 @@ impl Program {
             if let Some(conditions) = self.conditions(run, index) {
                 in_order.extend(conditions.remarks);
             }
-            in_order.extend_from_slice(others);
+            // The copies of an unrolled statement would each say the same.
+            let mut said = HashSet::default();
+            let is_new =
+                |remark: &&vplan::Remark| said.insert((remark.span, remark.message.clone()));
+            in_order.extend(others.iter().filter(is_new).cloned());
             if left_over
                 .iter()
                 .any(|&branch| run.parsed[branch].origin.span == outcome.span)

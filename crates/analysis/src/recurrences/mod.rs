@@ -77,6 +77,8 @@ pub struct Unrecognized {
     pub culprit: Value,
     /// Whether permission to reassociate floating-point arithmetic would help.
     pub is_strict_float: bool,
+    /// If the culprit stores the value to one place in each iteration: another access that may touch that place.
+    pub rival: Option<Value>,
 }
 
 /// The loop whose PHIs are being classified.
@@ -157,6 +159,7 @@ impl Classifier<'_> {
             phi,
             culprit,
             is_strict_float: false,
+            rival: None,
         })?;
         if next == phi {
             return found(chain, RecurrenceKind::LastValue, Some(Beyond::LastValue));
@@ -210,6 +213,7 @@ impl Classifier<'_> {
             phi,
             culprit: observers.first().copied().unwrap_or(next),
             is_strict_float,
+            rival: self.rival_of_total(phi, &observers, analysis),
         })
     }
 

@@ -210,6 +210,28 @@ impl Classifier<'_> {
         if observers.is_empty() {
             return Some(Vec::new());
         }
+        let stores = self.whole_stores(phi, observers, analysis)?;
+        rival(observers, analysis).is_none().then_some(stores)
+    }
+
+    /// The access that keeps a total in memory from being a reduction, by perhaps touching it.
+    pub(super) fn rival_of_total(
+        &self,
+        phi: Value,
+        observers: &[Value],
+        analysis: &LoopAnalysis,
+    ) -> Option<Value> {
+        self.whole_stores(phi, observers, analysis)?;
+        rival(observers, analysis)
+    }
+
+    /// The observers in program order, if they all store to one invariant address, and the last stores the total.
+    fn whole_stores(
+        &self,
+        phi: Value,
+        observers: &[Value],
+        analysis: &LoopAnalysis,
+    ) -> Option<Vec<Value>> {
         let stores: Vec<_> = analysis
             .accesses
             .iter()
@@ -225,13 +247,19 @@ impl Classifier<'_> {
             && !last.is_predicated
             && analysis.exits.len() == 1
             && self.function.operands(last.instruction)[0] == self.next_of(phi);
-        // No other access may touch what the stores write.
-        let only_carries = |found: &Dependence| {
-            observers.contains(&found.source) == observers.contains(&found.sink)
-        };
-        (is_whole && analysis.memory.dependences.iter().all(only_carries))
-            .then(|| stores.iter().map(|store| store.instruction).collect())
+        is_whole.then(|| stores.iter().map(|store| store.instruction).collect())
     }
+}
+
+/// Another access that may touch what `stores` write.
+fn rival(stores: &[Value], analysis: &LoopAnalysis) -> Option<Value> {
+    let outsider =
+        |found: &Dependence| match [found.source, found.sink].map(|end| stores.contains(&end)) {
+            [true, false] => Some(found.sink),
+            [false, true] => Some(found.source),
+            _ => None,
+        };
+    analysis.memory.dependences.iter().find_map(outsider)
 }
 
 /// How many values one iteration can fold in.

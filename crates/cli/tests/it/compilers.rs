@@ -413,3 +413,45 @@ fn an_openmp_pragma_brings_no_run_time_calls_into_gpu_code() {
     assert!(!run.stdout.contains("__kmpc"), "{}", run.stdout);
     assert_has(&run.stderr, "pragma omp");
 }
+
+const TILE: &str = "__global__ void tile(float *c, const float *a, int n) {
+  float sum[2][4];
+#pragma unroll
+  for (int i = 0; i < 2; i++)
+#pragma unroll
+    for (int j = 0; j < 4; j++) sum[i][j] = i;
+  for (int k = 0; k < n; k++)
+#pragma unroll
+    for (int i = 0; i < 2; i++)
+#pragma unroll
+      for (int j = 0; j < 4; j++) sum[i][j] += a[8 * k + 4 * i + j];
+#pragma unroll
+  for (int i = 0; i < 2; i++)
+#pragma unroll
+    for (int j = 0; j < 4; j++) if (4 * i + j < n) c[4 * i + j] = sum[i][j];
+}";
+
+#[test]
+fn a_tile_under_pragma_unroll_stays_in_registers_with_either_front_end() {
+    for front_end in ["builtin", "clang"] {
+        let flags = ["--front-end", front_end, "--emit", "asm"];
+        let assembly = vplay_on(&[("a.hip", TILE)], &flags).stdout;
+        assert_has(&assembly, ".private_segment_fixed_size: 0");
+
+        let said = remarks("a.hip", TILE, &flags[..2]).stdout;
+        assert_has(&said, "7:3: tile: passed");
+        assert_eq!(said.matches("[Vectorized]").count(), 1, "{said}");
+        assert_eq!(said.matches("[CantReorderFPOps]").count(), 1, "{said}");
+    }
+}
+
+#[test]
+fn a_total_in_memory_is_refused_for_the_access_that_may_touch_it() {
+    let source = "#include <vector>
+void add(const std::vector<std::vector<float>> &rows, float *totals, int j) {
+  for (size_t i = 0; i < rows.size(); i++) totals[j] += rows[i][j];
+}";
+    let said = remarks("a.cpp", source, &["--target", "x86-64-v3"]).stdout;
+    assert_has(&said, "another access may touch the same memory");
+    assert_has(&said, "the other access: ");
+}

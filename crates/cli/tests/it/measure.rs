@@ -102,3 +102,11 @@ fn what_cannot_be_measured_gets_the_reason() {
         );
     }
 }
+
+#[test]
+fn a_struct_that_arrives_in_parts_is_named_as_in_the_source() {
+    let source = "struct span { int *data; long count; };
+        void twice(struct span s) { for (long i = 0; i < s.count; i++) s.data[i] *= 2; }";
+    let table = printed(source, &[]);
+    assert!(table.contains("part 2 of `s` is the size"), "{table}");
+}

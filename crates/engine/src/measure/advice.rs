@@ -9,7 +9,7 @@ use super::statistics::tie;
 use crate::command::shell_word;
 use crate::program::title;
 use crate::{
-    Advice, Experiment, FrontEnd, Language, Measurement, Options, Program, Tail, Variant,
+    Advice, Dialect, Experiment, FrontEnd, Language, Measurement, Options, Program, Tail, Variant,
     VariantKind,
 };
 
@@ -75,10 +75,10 @@ impl Program {
 
     fn build_commands(&self, options: &Options, experiment: &Experiment, best: &Variant) -> String {
         let opened = &self.options;
-        let unnamed = if self.info().language == Language::Llvm {
-            "source.ll"
-        } else {
-            "source.c"
+        let unnamed = match (self.info().language, self.info().dialect) {
+            (Language::Llvm, _) => "source.ll",
+            (_, Some(Dialect::Cpp)) => "source.cpp",
+            _ => "source.c",
         };
         let mut words: Vec<String> = Vec::from([
             "vplay".into(),

@@ -280,17 +280,17 @@ impl Family {
         let input = self.at(parameters, self.base);
         let mut facts = Vec::new();
         for (position, parameter) in parameters.iter().enumerate() {
-            let name = &parameter.name;
+            let name = in_words(&parameter.name);
             match (&parameter.array, &parameter.cells[..]) {
                 (None, &[kind]) if self.scaled.contains(&(Slot::Argument(position), kind)) => {
-                    facts.push(format!("`{name}` is the size"));
+                    facts.push(format!("{name} is the size"));
                 }
                 (None, &[kind]) => {
                     let value = text::cell(&[], kind, input.arguments[position][0]);
-                    facts.push(format!("`{name}` is {value}"));
+                    facts.push(format!("{name} is {value}"));
                 }
                 (Some(array), _) if self.cycles.iter().any(|it| it.object == array.object) => {
-                    facts.push(format!("`{name}` repeats the values typed in Run"));
+                    facts.push(format!("{name} repeats the values typed in Run"));
                 }
                 _ => {}
             }
@@ -303,6 +303,15 @@ impl Family {
         let other = if self.cycles.is_empty() { "" } else { "other " };
         facts.push(format!("{other}arrays hold {numbers}"));
         facts.join("; ")
+    }
+}
+
+/// A parameter as its author knows it. A small struct, such as a `std::span`, arrives in parts: `x.coerce0` and `x.coerce1`.
+fn in_words(name: &str) -> String {
+    let (whole, part) = name.split_once(".coerce").unwrap_or((name, ""));
+    match part.parse::<u32>() {
+        Ok(index) => format!("part {} of `{whole}`", index + 1),
+        Err(_) => format!("`{whole}`"),
     }
 }
 

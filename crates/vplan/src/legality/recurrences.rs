@@ -88,6 +88,13 @@ fn check_float_inductions(function: &Function, analysis: &LoopAnalysis) -> Resul
 }
 
 fn unrecognized(found: Unrecognized) -> Refusal {
+    if let Some(rival) = found.rival {
+        let reason = "a running value is stored in each iteration, and another access may touch \
+                      the same memory";
+        return Refusal::new(RemarkCode::NonReductionValueUsedOutsideLoop, reason)
+            .with(found.culprit, "the store")
+            .with(rival, "the other access");
+    }
     let refusal = if found.is_strict_float {
         let reason = "lanes would have to reorder strict floating-point operations, which changes \
                       the result";
