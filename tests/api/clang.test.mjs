@@ -51,3 +51,15 @@ test("the commands that a measurement advises save pasted C++ as C++", async () 
   const samples = variants.map(({ kind }, variant) => ({ variant, size, nanoseconds: kind === "fixed" ? 10 : 100 }));
   assert.match(program.measurement({}, experiment, samples, samples).advice.code, /^vplay source\.cpp /);
 });
+
+test("IR that unrolling has made too long is compiled again with the loops left rolled", async () => {
+  const engine = await load();
+  const source = "template <class T> void f(T *a) { for (int i = 0; i < 8; i++) a[i]++; }\ntemplate void f(int *);";
+  const first = engine.open(source).command;
+  const tooLong = { ...(await clang.run(first)), output: " ".repeat(17 << 20) };
+  const second = engine.open(source, { compiled: [tooLong] }).command;
+  assert.ok(first.arguments.includes("-unroll-threshold=1") && second.arguments.includes("-unroll-threshold=0"));
+  const program = engine.open(source, { compiled: [tooLong, await clang.run(second)] });
+  assert.ok(program.valid);
+  assert.match(program.diagnostics[0].message, /`#pragma unroll` is ignored/);
+});

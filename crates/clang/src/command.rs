@@ -65,6 +65,8 @@ pub(crate) struct Extras {
     pub is_old_clang: bool,
     /// Whether OpenMP has made clang call its run-time library, which a GPU program without offloading lacks.
     pub skips_openmp: bool,
+    /// Whether `#pragma unroll` has made more IR than vplay reads.
+    pub keeps_loops_rolled: bool,
 }
 
 /// The meaning that the built-in front end gives to code.
@@ -75,10 +77,9 @@ const MEANING: &str = "-fno-math-errno -ffp-contract=off -D__vplay__ \
 const KEEP_LOOPS: &str = "-mllvm -disable-loop-idiom-all";
 
 /// Loops stay scalar even if a pragma asks for vectors. A loop is unrolled only in full, and only if a pragma asks for
-/// that: partial unrolling comes after LLVM's vectorizer too. A threshold of 0 would silence the pragma as well.
-/// Older versions than 22 refuse the first option.
-const PRAGMAS: &str = "-mllvm -opt-disable=loop-vectorize,loop-unroll -mllvm -unroll-threshold=1 \
-    -mllvm -unroll-full-max-count=64";
+/// that: partial unrolling comes after LLVM's vectorizer too. Older versions than 22 refuse the first option.
+const PRAGMAS: &str =
+    "-mllvm -opt-disable=loop-vectorize,loop-unroll -mllvm -unroll-full-max-count=64";
 
 /// Lines and columns, for `places`.
 const LOCATIONS: &str = "-gline-tables-only -gcolumn-info -fdebug-compilation-dir=.";
@@ -153,6 +154,9 @@ impl Command {
         }
         if !extras.is_old_clang {
             self.add(PRAGMAS);
+            // No loop is under a threshold of 1, but a pragma raises it. A threshold of 0 silences the pragma too.
+            let threshold = u8::from(!extras.keeps_loops_rolled);
+            self.add(&format!("-mllvm -unroll-threshold={threshold}"));
         }
         for define in request.unit.defines {
             self.arguments.push(format!("-D{define}"));

@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use vplay_ir::parse::MAX_SOURCE_BYTES;
 use vplay_ir::{Diagnostic, Module, Severity, Span};
 
 use crate::command::Extras;
@@ -47,7 +48,7 @@ pub fn compile<'a>(request: &Request, answer_to: &dyn Fn(&str) -> Option<Answer<
     let mut anchors = Anchors::new(request, &places);
     let mut extras = Extras::default();
     let mut assumptions = Vec::new();
-    // Each round but the last uses up a guess, a header to assume or one of three fallbacks, so this ends.
+    // Each round but the last uses up a guess, a header to assume or one of four fallbacks, so this ends.
     loop {
         extras.anchors = anchors.text();
         let command = Command::new(request, &extras);
@@ -66,6 +67,19 @@ pub fn compile<'a>(request: &Request, answer_to: &dyn Fn(&str) -> Option<Answer<
             }
             if !extras.skips_openmp && answer.output.contains("@__kmpc_alloc_shared") {
                 extras.skips_openmp = true;
+                continue;
+            }
+            let is_too_long = answer.output.len() > MAX_SOURCE_BYTES;
+            if is_too_long && !extras.keeps_loops_rolled && request.dialect != Dialect::Rust {
+                extras.keeps_loops_rolled = true;
+                let message =
+                    "`#pragma unroll` is ignored, as the IR is larger than 16 MiB with it";
+                assumptions.push(Diagnostic::new(
+                    Severity::Warning,
+                    "compiler",
+                    Span::NONE,
+                    message,
+                ));
                 continue;
             }
         } else if !extras.is_old_clang && answer.messages.contains("argument '-opt-disable") {
