@@ -40,8 +40,8 @@ pub enum RecurrenceKind {
     /// Its start, unless some iteration assigned this invariant value.
     AnyOf(Value),
     /// The last value assigned from an induction that never wraps and never equals the combiner's
-    /// identity.
-    FindIndex(Combiner),
+    /// identity, and that induction.
+    FindIndex(Combiner, Value),
     /// The last value assigned.
     LastValue,
     /// The best value so far.

@@ -33,7 +33,9 @@ impl Classifier<'_> {
             [value] if !self.defines(value) => RecurrenceKind::AnyOf(value),
             [value] => self
                 .ranking(value, analysis)
-                .map_or(RecurrenceKind::LastValue, RecurrenceKind::FindIndex),
+                .map_or(RecurrenceKind::LastValue, |combiner| {
+                    RecurrenceKind::FindIndex(combiner, value)
+                }),
             _ => RecurrenceKind::LastValue,
         }
     }

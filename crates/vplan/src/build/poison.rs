@@ -90,8 +90,14 @@ fn drop_flags_behind(plan: &mut Plan, mut pending: Vec<ValueId>) {
     }
 }
 
-/// Conditions.
+/// Conditions, and what they assign.
 impl Construction<'_> {
+    /// A later assignment makes the scalar loop forget an index that overflowed, but the indices of all lanes are compared.
+    pub(super) fn keep_from_poison(&mut self, index: Value) {
+        let index = self.value(index);
+        drop_flags_behind(&mut self.plan, Vec::from([index]));
+    }
+
     /// A later assignment makes the scalar loop forget a poison condition, but a lane may keep it.
     pub(super) fn freeze_conditions(&mut self, recurrence: &Recurrence) {
         for link in &recurrence.chain {

@@ -48,7 +48,9 @@ impl Construction<'_> {
         for recurrence in &self.legal.candidate.recurrences {
             match &recurrence.kind {
                 RecurrenceKind::AnyOf(assigned) => self.select_any_of(recurrence, *assigned),
-                RecurrenceKind::FindIndex(combiner) => self.select_index(recurrence, *combiner),
+                RecurrenceKind::FindIndex(combiner, index) => {
+                    self.select_index(recurrence, *combiner, *index)
+                }
                 RecurrenceKind::LastValue => self.select_last_value(recurrence),
                 RecurrenceKind::Extreme(extreme) => self.select_extreme(recurrence, extreme),
                 // It is picked together with its extreme.
@@ -84,8 +86,9 @@ impl Construction<'_> {
     }
 
     /// The assigned values only rise or only fall, so they serve as their own stamps.
-    fn select_index(&mut self, recurrence: &Recurrence, combiner: Combiner) {
+    fn select_index(&mut self, recurrence: &Recurrence, combiner: Combiner, index: Value) {
         self.freeze_conditions(recurrence);
+        self.keep_from_poison(index);
         let phi = self.recipe(recurrence.phi);
         let found = self.plan.result(phi);
         let carried = self.plan.phi_operands(phi);

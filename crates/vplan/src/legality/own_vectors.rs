@@ -67,7 +67,7 @@ pub(super) fn settle_recurrences(
             }
             // The recipes for these take a lane to be one number.
             RecurrenceKind::AnyOf(_)
-            | RecurrenceKind::FindIndex(_)
+            | RecurrenceKind::FindIndex(..)
             | RecurrenceKind::LastValue
             | RecurrenceKind::Extreme(_)
             | RecurrenceKind::Follower
