@@ -78,7 +78,13 @@ impl Duplicator {
 
 /// Whether `value` means the same when it has copies on other paths.
 pub fn can_copy(function: &Function, value: Value) -> bool {
-    can_repeat(function, value) && !is_call_with(function, value, "convergent")
+    can_repeat(function, value)
+        && !is_call_with(function, value, "convergent")
+        && !declares_scope(function, value)
+}
+
+pub fn declares_scope(function: &Function, value: Value) -> bool {
+    function[value].op.intrinsic() == Some(Intrinsic::NoAliasScopeDecl)
 }
 
 fn is_call_with(function: &Function, value: Value, attribute: &str) -> bool {
@@ -89,10 +95,8 @@ fn is_call_with(function: &Function, value: Value, attribute: &str) -> bool {
 pub fn can_repeat(function: &Function, value: Value) -> bool {
     match &function[value].op {
         Op::Alloca { .. } | Op::Opaque(_) => false,
-        Op::Call(call) => {
-            !is_call_with(function, value, "noduplicate")
-                && call.intrinsic != Some(Intrinsic::NoAliasScopeDecl)
-                && !is_token(function, function[value].ty)
+        Op::Call(_) => {
+            !is_call_with(function, value, "noduplicate") && !is_token(function, function[value].ty)
         }
         _ => true,
     }

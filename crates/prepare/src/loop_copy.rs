@@ -1,6 +1,7 @@
 //! Copies a whole loop: once, or once for each of its iterations.
 
-use crate::edit::{insert_copy, replace};
+use crate::duplicate::declares_scope;
+use crate::edit::{insert_copy, replace, snapshot};
 use crate::graph::{set_jump, terminator};
 use alloc::vec::Vec;
 use vplay_ir::{Block, Function, HashMap, Position, Value};
@@ -45,6 +46,19 @@ impl LoopCopy {
         copy
     }
 
+    /// The `restrict` of an inlined helper holds within one call, and not between an iteration and its copies.
+    fn forget_scopes(&self, function: &mut Function, blocks: &[Block]) {
+        for &block in blocks {
+            for value in snapshot(function, self.block(block)) {
+                function[value].metadata.remove("alias.scope");
+                function[value].metadata.remove("noalias");
+                if declares_scope(function, value) {
+                    function.erase(value);
+                }
+            }
+        }
+    }
+
     /// The copy of `value`, or itself if it is from outside the loop.
     pub fn value(&self, value: Value) -> Value {
         self.values.get(&value).copied().unwrap_or(value)
@@ -83,9 +97,15 @@ impl Unrollable<'_> {
 
         let back_edge = terminator(function, self.latch);
         function[back_edge].metadata.remove("llvm.loop");
+        let mut instructions = self.blocks.iter().flat_map(|&it| function.instructions(it));
+        let has_scopes = instructions.any(|value| declares_scope(function, value));
+        drop(instructions);
         let mut previous = self.preheader;
         for _ in 1..trips {
             let copy = LoopCopy::new(function, self.blocks, header);
+            if has_scopes {
+                copy.forget_scopes(function, self.blocks);
+            }
             set_jump(function, previous, copy.block(header));
             previous = copy.block(self.latch);
             let next_of = |&next: &Value| match phis.iter().position(|&phi| phi == next) {

@@ -83,6 +83,43 @@ fn an_outermost_loop_is_unrolled_on_request_if_it_indexes_a_local_array() {
 }
 
 #[test]
+fn a_helper_s_restrict_does_not_reach_across_unrolled_iterations() {
+    ir(r#"define void @f(ptr %a, i8 %n) noinline optnone {
+        entry:
+          br label %outer
+        outer:
+          %i = phi i8 [ 0, %entry ], [ %i.next, %latch ]
+          %row = getelementptr i8, ptr %a, i8 %i
+          br label %inner
+        inner:
+          %c = phi i64 [ 0, %outer ], [ %c.next, %inner ]
+          %c.next = add i64 %c, 1
+          %from = getelementptr i8, ptr %row, i64 %c
+          %to = getelementptr i8, ptr %row, i64 %c.next
+          call void @llvm.experimental.noalias.scope.decl(metadata !2)
+          %old = load i8, ptr %from, !alias.scope !2
+          %new = add i8 %old, %i
+          store i8 %new, ptr %to, !noalias !2
+          %more = icmp ult i64 %c.next, 3
+          br i1 %more, label %inner, label %latch, !llvm.loop !0
+        latch:
+          %i.next = add i8 %i, 1
+          %again = icmp ult i8 %i, %n
+          br i1 %again, label %outer, label %exit
+        exit:
+          ret void
+        }
+        !0 = distinct !{!0, !1}
+        !1 = !{!"llvm.loop.unroll.enable"}
+        !2 = !{!3}
+        !3 = distinct !{!3, !4}
+        !4 = distinct !{!4}"#)
+    .checked()
+    .repeats(3, "store")
+    .repeats(1, "!noalias");
+}
+
+#[test]
 fn a_loop_with_a_second_way_out_is_not_unrolled() {
     with(
         "for (int i = 0; i < n; i++)
