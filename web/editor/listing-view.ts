@@ -40,7 +40,8 @@ const REST_MS = 120;
 
 const MARKS = {
   linked: new LineMarks("linked"),
-  changed: new LineMarks("changed"),
+  // Most rows change in each step, and marking their gutters too would slow it.
+  changed: new LineMarks("changed", { inGutter: false }),
   added: new LineMarks("added"),
   removed: new LineMarks("removed"),
 };

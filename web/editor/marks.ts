@@ -53,17 +53,17 @@ class GutterClass extends GutterMarker {
   }
 }
 
-/** Gives whole lines the class `NAME-line`, and their cells in the gutter `NAME-gutter`. */
+/** Gives whole lines the class `NAME-line`, and with `inGutter` their cells in the gutter `NAME-gutter`. */
 export class LineMarks {
   private readonly replace = StateEffect.define<readonly number[]>();
   readonly extension: Extension;
 
-  constructor(name: string) {
+  constructor(name: string, { inGutter = true } = {}) {
     const onLine = Decoration.line({ class: `${name}-line` });
     const onGutter = new GutterClass(`${name}-gutter`);
     const marksAt = (starts: readonly number[]) => ({
       lines: Decoration.set(starts.map((start) => onLine.range(start))),
-      gutter: RangeSet.of(starts.map((start) => onGutter.range(start))),
+      gutter: RangeSet.of(inGutter ? starts.map((start) => onGutter.range(start)) : []),
     });
     this.extension = StateField.define({
       create: () => marksAt([]),
