@@ -97,9 +97,9 @@ impl Unrollable<'_> {
 
         let back_edge = terminator(function, self.latch);
         function[back_edge].metadata.remove("llvm.loop");
-        let mut instructions = self.blocks.iter().flat_map(|&it| function.instructions(it));
-        let has_scopes = instructions.any(|value| declares_scope(function, value));
-        drop(instructions);
+        let has_scopes = (self.blocks.iter())
+            .flat_map(|&block| function.instructions(block))
+            .any(|value| declares_scope(function, value));
         let mut previous = self.preheader;
         for _ in 1..trips {
             let copy = LoopCopy::new(function, self.blocks, header);
