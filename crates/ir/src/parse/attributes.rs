@@ -144,7 +144,8 @@ impl Parser<'_> {
         }
         let is_spaced = matches!(token.text, "align" | "cc");
         let mut argument = String::new();
-        if place == Place::Group && self.eat(b'=') || is_spaced && !self.at(b'(') {
+        let is_bare = token.text == "cc" || token.text == "align" && !self.at(b'(');
+        if place == Place::Group && self.eat(b'=') || is_bare {
             let number = if token.text == "cc" {
                 self.unsigned(1023, "a number")?
             } else {
@@ -160,7 +161,7 @@ impl Parser<'_> {
             ) {
                 let ty = self.ty()?;
                 print::ty(&mut argument, &self.context, ty);
-            } else if token.text == "alignstack" {
+            } else if matches!(token.text, "align" | "alignstack") {
                 print::unsigned(&mut argument, self.alignment()?);
             } else {
                 self.copy_balanced(&mut argument, false)?;

@@ -44,6 +44,8 @@ fn in_a_function() {
         ("%x = load flaot, ptr %p", "flaot", "expected a type"),
         ("%x = load i32, ptr %p, align 3", "3", "power of two"),
         ("call void %p() alignstack(7)", "7", "power of two"),
+        ("call void %p(ptr align(6) %p)", "6", "power of two"),
+        ("call cc(8) void %p()", "(", "a number"),
         (
             "%x = icmp olt i32 %a, 0",
             "olt",
