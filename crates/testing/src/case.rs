@@ -116,7 +116,8 @@ pub fn check_source(source: &str, settings: &Settings, seed: u64, inputs: u32) -
                         .map_err(|error| error.message)?,
                 )
             }
-            vplay_engine::Language::Llvm => parse(source),
+            // IR that names no machine gets its sizes and alignments from the one that vplay assumes.
+            vplay_engine::Language::Llvm if source.contains("target datalayout") => parse(source),
             _ => parse(&settings.emit(&program, Emit::Parsed)?),
         };
         let before = before.map_err(|error| format!("the source is invalid: {error}"))?;
