@@ -117,7 +117,13 @@ pub fn check_source(source: &str, settings: &Settings, seed: u64, inputs: u32) -
                 )
             }
             // IR that names no machine gets its sizes and alignments from the one that vplay assumes.
-            vplay_engine::Language::Llvm if source.contains("target datalayout") => parse(source),
+            vplay_engine::Language::Llvm
+                if ["target datalayout", "target triple"]
+                    .iter()
+                    .any(|it| source.contains(it)) =>
+            {
+                parse(source)
+            }
             _ => parse(&settings.emit(&program, Emit::Parsed)?),
         };
         let before = before.map_err(|error| format!("the source is invalid: {error}"))?;
