@@ -15,12 +15,6 @@ pub(crate) fn set_jump(function: &mut Function, block: Block, target: Block) {
     function[branch].metadata.retain(|kind, _| kind == "dbg");
 }
 
-/// Replaces `old` with `new` everywhere, and erases it.
-pub(crate) fn replace(function: &mut Function, old: Value, new: Value) {
-    function.replace_all_uses(old, new);
-    function.erase(old);
-}
-
 /// A loop and a copy of it, of which a branch in front chooses one.
 pub(crate) struct Twins {
     /// The loop, with a preheader and an exit of its own. It runs if the condition is true.

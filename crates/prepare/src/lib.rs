@@ -33,7 +33,7 @@ mod unswitch;
 
 pub use dead_code::{remove_unreachable_blocks, remove_unused};
 pub use duplicate::can_copy;
-pub use edit::insert_copy;
+pub use edit::{insert_copy, replace};
 pub use graph::{merge_into, split_after};
 pub use loop_copy::{LoopCopy, Unrollable};
 pub use pipeline::tidy;

@@ -1,14 +1,13 @@
 //! Reuses values that are already computed or loaded, and drops stores that are overwritten unread.
 
+use crate::duplicate::declares_scope;
 use crate::edit::{is_pure, is_token, simple_access, snapshot, weaken};
 use crate::graph::dominator_preorder;
 use alloc::vec;
 use alloc::vec::Vec;
 use smallvec::SmallVec;
 use vplay_analysis::{AliasAnalysis, Location};
-use vplay_ir::{
-    Block, Cfg, Dominators, Effects, Function, HashMap, Intrinsic, Op, SideTable, Type, Value,
-};
+use vplay_ir::{Block, Cfg, Dominators, Effects, Function, HashMap, Op, SideTable, Type, Value};
 
 /// How many blocks and effects may lie between two accesses to one address.
 const SEARCH_BUDGET: usize = 96;
@@ -92,8 +91,7 @@ pub fn run(function: &mut Function) {
 
 /// Whether `value` can change what a load reads. A scope's declaration ends what its alias facts promise.
 fn is_barrier(function: &Function, value: Value) -> bool {
-    function.effects(value).contains(Effects::WRITES)
-        || function[value].op.intrinsic() == Some(Intrinsic::NoAliasScopeDecl)
+    function.effects(value).contains(Effects::WRITES) || declares_scope(function, value)
 }
 
 fn key(function: &Function, value: Value) -> Option<Key> {
@@ -161,7 +159,7 @@ impl Search {
         while let Some((block, mut cursor)) = pending.pop() {
             while let Some(writer) = cursor.filter(|_| block != home || cursor != stop) {
                 budget = budget.checked_sub(1)?;
-                if function[writer].op.intrinsic() == Some(Intrinsic::NoAliasScopeDecl)
+                if declares_scope(function, writer)
                     || self.aliases.may_write(function, writer, &location)
                 {
                     return None;

@@ -5,7 +5,6 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use vplay_interp::Workload;
-
 use vplay_ir::Arrange;
 
 use crate::ProblemSize;

@@ -8,12 +8,12 @@
 //! when `best` was set. What is left is an ordinary argmax.
 
 use super::{add_phi, on_entry};
-use crate::copy::replace;
 use crate::simple_loop::{SimpleLoop, builder_like, is_load, is_store, pointer_of};
 use crate::step::{Applied, Reshaping};
 use alloc::borrow::Cow;
 use vplay_analysis::{Analyses, NestAnalysis};
 use vplay_ir::{CastOp, Flags, Function, Op, Position, Value};
+use vplay_prepare::replace;
 
 /// A load of the element at `best`, and the load of the element that may replace it.
 struct Reload {

@@ -11,12 +11,12 @@
 //! Legal if both run in every iteration, and no other store can reach the element in between.
 
 use super::{DEEPEST, add_phi, is_known_on_entry, on_entry};
-use crate::copy::replace;
 use crate::simple_loop::{SimpleLoop, data_of, is_load, is_store, pointer_of};
 use crate::step::{Applied, Reshaping};
 use alloc::borrow::Cow;
 use vplay_analysis::{Analyses, Distance, NestAnalysis, Variable};
 use vplay_ir::{Function, Value};
+use vplay_prepare::replace;
 
 /// A loop with more loads and stores is not searched.
 const MOST_ACCESSES: usize = 24;

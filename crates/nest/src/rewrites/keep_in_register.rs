@@ -11,7 +11,7 @@
 //! same until an access first reaches the variable, and the new loop has no such access.
 
 use super::add_phi;
-use crate::copy::{Twins, replace};
+use crate::copy::Twins;
 use crate::marks;
 use crate::simple_loop::{
     SimpleLoop, builder_like, data_of, is_lifetime_marker, is_load, is_store, pointer_of,
@@ -21,7 +21,7 @@ use alloc::borrow::Cow;
 use alloc::vec::Vec;
 use vplay_analysis::{Analyses, NestAnalysis, NestChecks};
 use vplay_ir::{Cfg, Effects, Function, Position, Value};
-use vplay_prepare::insert_copy;
+use vplay_prepare::{insert_copy, replace};
 
 /// The most variables of one loop.
 const MOST_VARIABLES: usize = 6;

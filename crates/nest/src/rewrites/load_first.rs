@@ -13,7 +13,6 @@
 //! either none of the loaded element, or all of it.
 
 use super::DEEPEST;
-use crate::copy::replace;
 use crate::simple_loop::{
     SimpleLoop, builder_like, data_of, is_load, is_pure, is_store, pointer_of, size_of,
 };
@@ -22,7 +21,7 @@ use alloc::borrow::Cow;
 use alloc::vec::Vec;
 use vplay_analysis::{Analyses, NestAnalysis, Polynomial, Variable};
 use vplay_ir::{Function, IntPredicate, Position, Type, Value};
-use vplay_prepare::insert_copy;
+use vplay_prepare::{insert_copy, replace};
 
 /// A loop with more loads and stores is not searched.
 const MOST_ACCESSES: usize = 24;

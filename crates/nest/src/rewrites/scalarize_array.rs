@@ -8,7 +8,6 @@
 //! An access at a variable index becomes one at each constant index, with selects. The clean-up
 //! then keeps the elements in registers. Legal because any other index would be outside the array.
 
-use crate::copy::replace;
 use crate::simple_loop::{
     SimpleLoop, builder_like, data_of, is_lifetime_marker, is_store, pointer_of,
 };
@@ -18,6 +17,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use vplay_analysis::{Analyses, constant_offset};
 use vplay_ir::{Flags, Function, IntPredicate, Intrinsic, Op, Position, Type, Value};
+use vplay_prepare::replace;
 
 /// A longer array would take too many selects.
 const MOST_ELEMENTS: u64 = 8;

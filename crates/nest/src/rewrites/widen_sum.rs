@@ -10,13 +10,13 @@
 //! and contracted, as under `-ffast-math`.
 
 use super::add_phi;
-use crate::copy::replace;
 use crate::simple_loop::{SimpleLoop, builder_like};
 use crate::step::{Applied, Reshaping};
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
 use vplay_analysis::Analyses;
 use vplay_ir::{BinaryOp, CastOp, Flags, Function, Intrinsic, Op, Position, Value};
+use vplay_prepare::replace;
 
 pub(super) fn widen_sum(
     function: &mut Cow<Function>,

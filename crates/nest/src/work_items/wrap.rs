@@ -14,8 +14,9 @@ use vplay_analysis::Neighbours;
 use vplay_ir::{
     Block, Builder, Flags, Function, IntPredicate, Intrinsic, Op, Origin, Position, Type, Value,
 };
+use vplay_prepare::replace;
 
-use crate::copy::{replace, set_jump};
+use crate::copy::set_jump;
 
 /// Drops the hints, which speak of one work-item, and turns each switch into branches.
 pub(super) fn simplify(kernel: &mut Function) {

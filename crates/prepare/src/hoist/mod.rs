@@ -3,11 +3,12 @@
 mod forward;
 mod stores;
 
+use crate::duplicate::declares_scope;
 use crate::edit::{is_safe_load, simple_access, snapshot, speculate};
 use crate::promote::Temporaries;
 use alloc::vec::Vec;
 use vplay_analysis::{Alias, AliasAnalysis, Analyses, Location, LoopScopes};
-use vplay_ir::{Block, Effects, Function, HashSet, Intrinsic, LoopId, Op, Value};
+use vplay_ir::{Block, Effects, Function, HashSet, LoopId, Op, Value};
 
 /// The name of a PHI that carries a stored value to the next iteration.
 pub const FORWARDED: &str = "store_forwarded";
@@ -50,8 +51,7 @@ fn run(function: &mut Function, analyses: &Analyses, forwards: bool) {
                     writers.push(value);
                 }
                 may_leave |= may_leave_at(function, value);
-                declares_scopes |=
-                    function[value].op.intrinsic() == Some(Intrinsic::NoAliasScopeDecl);
+                declares_scopes |= declares_scope(function, value);
             }
         }
         let mut hoister = Hoister {
